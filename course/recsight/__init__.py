@@ -1,0 +1,1 @@
+"""Recsight: the library behind a course on beam search and negative sampling."""

@@ -1,0 +1,1 @@
+"""Data sets, and the splits that models are trained and judged on."""
