@@ -29,6 +29,15 @@ def pick_device(name: str | None = None) -> torch.device:
     return torch.device(name)
 
 
+def mixed_precision(device: torch.device) -> torch.autocast:
+    """Multiply matrices in bfloat16 where the hardware does that natively, about 4x faster."""
+    if device.type == "cuda":
+        native = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        native = torch.cpu._is_avx512_bf16_supported()
+    return torch.autocast(device.type, torch.bfloat16, enabled=native)
+
+
 @contextmanager
 def seeded(seed: int, epoch: int = 0) -> Iterator[None]:
     """Seed torch for one epoch, and leave the caller's random state as it was.
