@@ -1,1 +1,33 @@
 """Data sets, and the splits that models are trained and judged on."""
+
+from pathlib import Path
+
+from recsight.data import store
+from recsight.data.dataset import Dataset
+from recsight.data.practice import practice_shop
+from recsight.data.splits import Holdout, LeaveOneOut, RandomSplit, leave_one_out, random_split
+from recsight.data.store import available, folder, for_lessons, load, names
+
+__all__ = [
+    "Dataset",
+    "Holdout",
+    "LeaveOneOut",
+    "RandomSplit",
+    "available",
+    "folder",
+    "for_lessons",
+    "leave_one_out",
+    "load",
+    "names",
+    "practice_shop",
+    "random_split",
+    "resolve",
+]
+
+
+def resolve(name_or_path: str | Path) -> Dataset:
+    """What a command's DATA argument means: a prepared data set's name or folder, or a file."""
+    path = Path(name_or_path)
+    if not available(str(name_or_path)) and (path / store.ROWS).is_file():
+        return store.load_folder(path)
+    return load(str(name_or_path))
