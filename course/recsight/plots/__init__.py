@@ -1,0 +1,1 @@
+"""The lessons' figures, a module per topic. Importing this package doesn't import matplotlib."""
