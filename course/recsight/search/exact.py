@@ -1,0 +1,108 @@
+"""Exact search, and the recordings made from it."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from recsight.search.catalog import Catalog
+from recsight.search.checks import at_least_one
+from recsight.search.expansion import BATCH_SIZE, Job, Seen
+from recsight.search.prefixes import Prefixes
+from recsight.search.ranking import Ranking
+from recsight.search.recording import Recording
+from recsight.search.scorers import Scorer
+from recsight.search.sweep import Sweep, finished_sweeps
+
+MAX_EXPANDED = 100_000
+
+
+def exact_top_k(
+    scorer: Scorer,
+    catalog: Catalog,
+    users: ArrayLike,
+    k: int = 10,
+    *,
+    exclude: Seen | None = None,
+    softmax: str | None = None,
+    max_expanded: int = MAX_EXPANDED,
+    batch_size: int = BATCH_SIZE,
+) -> Ranking:
+    """Each user's k best items, as scoring the whole catalogue would find them.
+
+    Raises ValueError if a user needs more than `max_expanded` prefixes.
+    `exclude` and `softmax` are as in `beam_search`.
+    """
+    job = Job(scorer, catalog, users, exclude, softmax)
+    k = at_least_one(k, "k")
+    ranking = Ranking._blank(len(job.users), k)
+    for sweep in finished_sweeps(job, k, max_expanded, batch_size):
+        ranking._fill(sweep.batch, catalog, sweep.leaves, sweep.expander.expanded)
+    return ranking
+
+
+def record(
+    scorer: Scorer,
+    catalog: Catalog,
+    users: ArrayLike,
+    k: int = 10,
+    *,
+    exclude: Seen | None = None,
+    softmax: str | None = None,
+    max_expanded: int = MAX_EXPANDED,
+    batch_size: int = BATCH_SIZE,
+) -> Recording:
+    """Run `exact_top_k`, and keep what it takes to replay any beam without the model."""
+    job = Job(scorer, catalog, users, exclude, softmax)
+    k = at_least_one(k, "k")
+    sweeps = finished_sweeps(job, k, max_expanded, batch_size)
+    return _recording(job, k, sweeps, whole_trees=False)
+
+
+def score_trees(
+    scorer: Scorer,
+    catalog: Catalog,
+    users: ArrayLike,
+    k: int = 10,
+    *,
+    exclude: Seen | None = None,
+    softmax: str | None = None,
+    max_expanded: int = MAX_EXPANDED,
+    batch_size: int = BATCH_SIZE,
+) -> Recording:
+    """Score every prefix: a recording with no bound, which keeps tokens, scores and items too."""
+    job = Job(scorer, catalog, users, exclude, softmax)
+    k = at_least_one(k, "k")
+    prefixes = 1 + sum(catalog.prefix_counts[:-1])
+    if prefixes > at_least_one(max_expanded, "max_expanded"):
+        raise ValueError(
+            f"a whole tree takes {prefixes:,} prefixes, past max_expanded={max_expanded:,}: "
+            "raise the limit, or use record"
+        )
+    # Asking for more items than there are means that no bound is ever found.
+    sweeps = finished_sweeps(job, len(catalog) + 1, max_expanded, batch_size)
+    return _recording(job, k, sweeps, whole_trees=True)
+
+
+def _recording(job: Job, k: int, sweeps: Iterable[Sweep], whole_trees: bool) -> Recording:
+    catalog = job.catalog
+
+    def recorded(levels: list[Prefixes]) -> Recording:
+        return Recording(
+            counts=tuple(level.counts() for level in levels),
+            parents=tuple(level.parent.astype(np.int32) for level in levels),
+            k=k,
+            softmax=job.softmax,
+            seen_excluded=job.exclude is not None,
+            tokens=tuple(
+                tokens[level.node].astype(np.int64)
+                for tokens, level in zip(catalog.tokens, levels, strict=True)
+            )
+            if whole_trees
+            else None,
+            scores=tuple(level.score for level in levels) if whole_trees else None,
+            items=catalog.leaf_items[levels[-1].node] if whole_trees else None,
+        )
+
+    parts = [recorded(sweep.ranked_levels()) for sweep in sweeps]
+    return Recording.concatenate(parts or [recorded([Prefixes.roots(0)] * catalog.depth)])
