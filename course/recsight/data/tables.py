@@ -1,0 +1,130 @@
+"""From a file in any supported format to a table with one column per role.
+
+The table's index is the line number in the file, for error messages.
+"""
+
+import csv
+import io
+import json
+import re
+import warnings
+from itertools import islice
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.json
+import pyarrow.parquet
+
+from recsight.data import files
+from recsight.data.columns import Columns, option_name
+
+DELIMITERS = ",;\t|"
+HEADER_WITHIN = 50  # lines
+MAX_PARQUET_ROWS = 50_000_000
+SEQUENCE_FILE = re.compile(r"[\d \r\n]+")
+
+
+def parse(content: bytes, columns: Columns) -> pd.DataFrame:
+    if content.startswith(b"PAR1"):
+        return _parquet(content, columns)
+    text = files.decode(content).strip("\x1a").rstrip(" \r\n")
+    if not text.strip():
+        raise ValueError("the file is empty")
+    if text.lstrip().startswith("{"):
+        return _json_lines(text.lstrip(), columns)
+    if "user" in columns.required and not columns.numbered and SEQUENCE_FILE.fullmatch(text):
+        return _sequences(text)
+    return _delimited(text, columns)
+
+
+def _select(table: pa.Table, header: list[str], found: dict[str, int]) -> pd.DataFrame:
+    frame = pa.table({role: table[header[place]] for role, place in found.items()}).to_pandas(
+        integer_object_nulls=True  # or one missing id would round all the long ones
+    )
+    return frame.set_axis(frame.index + 1)
+
+
+def _parquet(content: bytes, columns: Columns) -> pd.DataFrame:
+    file = pyarrow.parquet.ParquetFile(pa.BufferReader(content))
+    if file.metadata.num_rows > MAX_PARQUET_ROWS:
+        raise ValueError(f"it holds more than the limit of {MAX_PARQUET_ROWS:,} rows")
+    groups = map(file.metadata.row_group, range(file.num_row_groups))
+    files.check_size(sum(group.total_byte_size for group in groups))
+    header = file.schema_arrow.names
+    found = columns.find(header)
+    return _select(file.read([header[place] for place in set(found.values())]), header, found)
+
+
+def _json_lines(text: str, columns: Columns) -> pd.DataFrame:
+    """Raw Amazon reviews, and any other file with a JSON object per line."""
+    try:
+        first, _ = json.JSONDecoder().raw_decode(text)
+    except ValueError as error:
+        raise ValueError("its first line is not JSON: is this a file of item text?") from error
+    header = list(first)
+    found = columns.find(header)
+    # Review text is most of the file, and a schema lets the parser pass over it.
+    schema = pa.table({header[place]: [first[header[place]]] for place in found.values()}).schema
+    options = pyarrow.json.ParseOptions(schema, unexpected_field_behavior="ignore")
+    table = pyarrow.json.read_json(pa.BufferReader(text.encode()), parse_options=options)
+    return _select(table, header, found)
+
+
+def _sequences(text: str) -> pd.DataFrame:
+    """S3-Rec's format: on each line a user, then that user's items in order."""
+    lines = pd.Series(text.splitlines()).str.split()
+    lines = lines[lines.str.len() > 0]
+    table = pd.DataFrame({"user": lines.str[0], "item": lines.str[1:]})
+    if not table["user"].is_unique:
+        raise ValueError(
+            "a user starts two lines, so this is not a sequence file. If it is a table with no "
+            f"header, give column numbers, as with {option_name('user')}"
+        )
+    return table.set_axis(table.index + 1).explode("item")
+
+
+def _delimited(text: str, columns: Columns) -> pd.DataFrame:
+    """CSV, TSV and RecBole's atomic files."""
+    stream = io.StringIO(text, newline=None)
+    top = list(islice(stream, HEADER_WITHIN))
+    # The header is the first line that names our columns: any above it are a title.
+    start = max(
+        range(len(top)),
+        key=lambda row: (columns.count_in(_cells(top[row])[1]), bool(top[row].strip())),
+    )
+    if columns.numbered:
+        start = 0
+    delimiter, header = _cells(top[start])
+    if columns.numbered:
+        header = [str(number + 1) for number in range(len(header))]
+    found = columns.find(header)
+    skipped = 0 if columns.numbered else start + 1
+    stream.seek(sum(map(len, top[:skipped])))
+    with warnings.catch_warnings(action="error", category=pd.errors.ParserWarning):
+        try:
+            table = pd.read_csv(
+                stream,
+                sep=delimiter,
+                names=range(len(header)),
+                index_col=False,
+                dtype=str,
+                na_filter=False,
+                skipinitialspace=True,
+                skip_blank_lines=False,
+            )
+        except (pd.errors.ParserError, pd.errors.ParserWarning) as error:
+            raise ValueError(
+                "a row has more cells than the header, or a quote is never closed. "
+                f"Counting from line {skipped + 1}: {error}"
+            ) from error
+    table = pd.DataFrame({role: table[place].str.strip() for role, place in found.items()})
+    repeated_header = table["item"] == header[found["item"]].strip()  # left by joining files
+    table = table.set_axis(table.index + skipped + 1)
+    return table if columns.numbered else table[~repeated_header.to_numpy()]
+
+
+def _cells(line: str) -> tuple[str, list[str]]:
+    """A line's delimiter and its cells."""
+    line = line[:10_000].strip("\n")
+    delimiter = max(DELIMITERS, key=line.count) if set(DELIMITERS) & set(line) else " "
+    return delimiter, next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
