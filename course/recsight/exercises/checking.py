@@ -31,7 +31,8 @@ class Call:
     @classmethod
     def of(cls, function: Function, case: Case) -> "Call":
         arguments = copy.deepcopy(case)  # the function may change them in place
-        with redirect_stdout(io.StringIO()) as output:
+        # The verdict shows an inf or a NaN; NumPy's warning about it would only add noise.
+        with redirect_stdout(io.StringIO()) as output, np.errstate(all="ignore"):
             try:
                 return cls(function(*arguments), printed=output.getvalue())
             except Exception as error:

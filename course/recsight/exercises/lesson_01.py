@@ -1,8 +1,5 @@
 """Exercises of lesson 01: the split, the metrics and the popularity baseline."""
 
-import math
-from collections import Counter
-
 import numpy as np
 
 from recsight.exercises.checking import Exercise
@@ -70,18 +67,18 @@ def ndcg_at_k(ranking: Items, target: int, k: int) -> float:
     if target not in ranking[:k]:
         return 0.0
     rank = ranking.index(target) + 1  # ranks count from 1
-    return 1 / math.log2(rank + 1)
+    return 1 / np.log2(rank + 1)
 
 
 def _natural_logarithm(ranking: Items, target: int, k: int) -> float:
     """You used the natural logarithm. Base 2 is what makes rank 1 worth exactly 1."""
-    return ndcg_at_k(ranking, target, k) / math.log(2)
+    return ndcg_at_k(ranking, target, k) / np.log(2)
 
 
 def _ranks_from_zero(ranking: Items, target: int, k: int) -> float:
     """You used the index as the rank, so first place divides by log2(1) = 0. Ranks count
     from 1."""
-    return 1 / math.log2(ranking.index(target) + 1) if target in ranking[:k] else 0.0
+    return 1 / np.log2(ranking.index(target) + 1) if target in ranking[:k] else 0.0
 
 
 def _ndcg_of_whole_list(ranking: Items, target: int, k: int) -> float:
@@ -95,8 +92,8 @@ def _ranking(rng: np.random.Generator, size: int) -> tuple[Items, int, int]:
 
 
 def bestsellers(histories: list[Items], k: int) -> Items:
-    counts = Counter(item for history in histories for item in history[:-2])
-    return [item for item, count in counts.most_common(k)]
+    training = [item for history in histories for item in history[:-2]]
+    return np.argsort(-np.bincount(training))[:k].tolist()
 
 
 def _counts_the_test(histories: list[Items], k: int) -> Items:
@@ -109,9 +106,9 @@ def _counts_validation(histories: list[Items], k: int) -> Items:
     return bestsellers([[*history, 0] for history in histories], k)
 
 
-def _returns_counts(histories: list[Items], k: int) -> list[tuple[int, int]]:
-    """You returned (item, count) pairs. Keep only the items."""
-    return Counter(item for history in histories for item in history[:-2]).most_common(k)
+def _least_popular_first(histories: list[Items], k: int) -> Items:
+    """These are the worst sellers. `np.argsort` puts the smallest count first."""
+    return np.argsort(np.bincount([item for past in histories for item in past[:-2]]))[:k].tolist()
 
 
 def _shops(rng: np.random.Generator, size: int) -> tuple[list[Items], int]:
@@ -142,14 +139,14 @@ EXERCISES = [
         ndcg_at_k,
         _ranking,
         hint="Deal with the miss first. After that, `ranking.index(target)` is one less than the "
-        "rank, and `math.log2` is the logarithm you need.",
+        "rank, and `np.log2` is the logarithm you need.",
         mistakes=[_natural_logarithm, _ranks_from_zero, _ndcg_of_whole_list],
     ),
     Exercise(
         bestsellers,
         _shops,
-        hint="Cut the last two items off each history, and feed the rest to a `Counter`. Its "
-        "`most_common(k)` gives (item, count) pairs.",
-        mistakes=[_counts_the_test, _counts_validation, _returns_counts],
+        hint="Cut the last two items off each history, and count the rest with `np.bincount`. "
+        "`np.argsort` of minus the counts puts the most popular item first.",
+        mistakes=[_counts_the_test, _counts_validation, _least_popular_first],
     ),
 ]
