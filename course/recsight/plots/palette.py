@@ -10,11 +10,12 @@ from typing import Any
 
 @dataclass(frozen=True)
 class Palette:
-    """All but the first three colours can be read as text on `surface` and on `panel`."""
+    """All but the first four colours can be read as text on `surface` and on `panel`."""
 
     surface: str  # the background
     panel: str  # a second background, for controls and bands
     grid: str  # hairlines, never text
+    grip: str  # the fill of a handle, under black text
     ink: str
     muted: str
     blue: str  # kept, chosen, ours
@@ -34,12 +35,13 @@ LIGHT = Palette(
     surface="#ffffff",
     panel="#f2f4f7",
     grid="#d5dae1",
+    grip="#ffb03a",
     ink="#1b2330",
     muted="#5d6878",
     blue="#1b62c9",
     red="#c92a35",
     green="#12784f",
-    amber="#9c5c00",
+    amber="#a85a00",
     purple="#8044c4",
     teal="#08758a",
 )
@@ -47,6 +49,7 @@ DARK = Palette(
     surface="#14171c",
     panel="#222730",
     grid="#3a424e",
+    grip="#f5b54a",
     ink="#e9edf2",
     muted="#9ba6b5",
     blue="#6eaeff",
