@@ -8,11 +8,13 @@ from recsight.search.recording import Recording
 from recsight.search.replay import Outcome
 from recsight.search.schedules import PAPER_SCHEDULES, prefix_budget
 from recsight.search.scorers import SOFTMAXES, Scorer, Session, StatefulScorer
+from recsight.search.tuning import Frontier
 
 __all__ = [
     "PAPER_SCHEDULES",
     "SOFTMAXES",
     "Catalog",
+    "Frontier",
     "Outcome",
     "Ranking",
     "Recording",

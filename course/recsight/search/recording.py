@@ -12,7 +12,8 @@ from recsight.search import recording_file
 from recsight.search.checks import at_least_one
 from recsight.search.ragged import offsets, ranges
 from recsight.search.replay import Outcome, Paths
-from recsight.search.schedules import checked_schedule
+from recsight.search.schedules import Schedule, checked_schedule
+from recsight.search.tuning import Frontier, Tuner
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -51,6 +52,21 @@ class Recording:
     def replay(self, widths: Iterable[int], k: int | None = None) -> Outcome:
         """What a beam of these widths would keep of every user's exact top k."""
         return self._paths_to(k).replay(checked_schedule(widths, self.depth))
+
+    def tune(self, budget: int, k: int | None = None) -> Schedule:
+        """The widths that keep most of these users' top k within a prefix budget.
+
+        Tune on one set of users, and judge the schedule by replaying it on another.
+        """
+        return Tuner(self._paths_to(k)).tune(budget)
+
+    def frontier(self, max_budget: int = 320, k: int | None = None) -> Frontier:
+        """What `tune` gives at every budget up to this one, and its Search Recall."""
+        return Tuner(self._paths_to(k)).frontier(max_budget)
+
+    def smallest_budget(self, recall: float, k: int | None = None) -> int:
+        """The first budget at which `tune` reaches this Search Recall."""
+        return Tuner(self._paths_to(k)).smallest_budget(recall)
 
     def __getitem__(self, users: Any) -> Self:
         """The recording of one user, or of a slice, a list or a mask of them."""

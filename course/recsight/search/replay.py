@@ -48,6 +48,20 @@ class Paths:
             self.levels.insert(0, Level(counts[depth], starts[depth + 1], links, targets))
             targets = links[targets]
 
+    def trimmed(self) -> "Paths":
+        """The same paths, without the nodes that rank too low to ever stand in their way."""
+        counts, parents = [], []
+        needed = self.lengths
+        starts = [np.arange(self.users), *(level.starts for level in self.levels)]
+        for depth in reversed(range(len(self.levels))):
+            level = self.levels[depth]
+            ranks = level.parents[ranges(level.starts, needed)] - starts[depth].repeat(needed)
+            counts.append(needed)
+            parents.append(ranks)
+            owners, needed = np.arange(self.users).repeat(needed), np.zeros_like(needed)
+            np.maximum.at(needed, owners, ranks + 1)
+        return Paths(counts[::-1], parents[::-1], self.k)
+
     def replay(self, widths: Schedule) -> "Outcome":
         kept = np.ones(self.users, dtype=bool)
         ranks = []
