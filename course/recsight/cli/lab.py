@@ -1,5 +1,6 @@
 """`recsight lab`: open the lessons in JupyterLab."""
 
+import os
 import shutil
 from pathlib import Path
 
@@ -26,12 +27,16 @@ def lab(folder: Path | None, offline: bool, no_browser: bool, port: int | None) 
     """
     from jupyterlab.labapp import LabApp
 
+    from recsight import data
+
     if PACKAGED_LESSONS.is_dir():
         folder = copy_lessons(PACKAGED_LESSONS, folder or Path("recsight-lessons"))
     else:
         folder = copy_lessons(CHECKOUT_LESSONS, folder) if folder else CHECKOUT_LESSONS
     if not offline:
         fetch_beauty()
+    # Kernels start in the lessons' folder, where a relative path would mean another place.
+    os.environ["RECSIGHT_DATA"] = str(data.folder().resolve())
     arguments = [
         f"--ServerApp.root_dir={folder.resolve()}",
         f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}",

@@ -26,7 +26,7 @@ NO_TIME = "none"
 @lru_cache(maxsize=1024)
 def plain(name: str) -> str:
     """'User ID', 'userId' and RecBole's 'user_id:token' are all one name."""
-    return re.sub(r"[\W_]|:(token|float)(_seq)?$", "", name.casefold())
+    return re.sub(r":(token|float)(_seq)?$|[\W_]", "", name.casefold())
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Opening a user's file: gzipped or not, in any common encoding, within a size limit."""
 
 import gzip
+import unicodedata
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -40,4 +41,4 @@ def decode(content: bytes) -> str:
     match = charset_normalizer.from_bytes(content, cp_isolation=ENCODINGS).best()
     if match is None or "\0" in str(match):
         raise ValueError("it is not text or Parquet: unpack a zip, and save a workbook as CSV")
-    return str(match)
+    return unicodedata.normalize("NFC", str(match))  # macOS writes accents as separate marks

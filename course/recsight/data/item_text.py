@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from recsight.data import files, tables
-from recsight.data.columns import Columns
+from recsight.data.columns import Columns, option_name
 from recsight.data.dataset import TEXT_COLUMNS
 
 ASIN = re.compile(rb"""\{['"]asin['"]: ['"](\w+)""")
@@ -30,7 +30,7 @@ def read(path: Path, columns: Columns, wanted: set[str]) -> pd.DataFrame:
         if table.filter(TEXT_COLUMNS).columns.empty:
             raise ValueError(
                 "no column is a title, brand, categories or keywords: "
-                "name the one that describes each item with --title (title= in Python)"
+                f"name the one that describes each item with {option_name('title')}"
             )
     return table
 

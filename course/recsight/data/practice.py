@@ -13,6 +13,7 @@ from itertools import accumulate, product
 import numpy as np
 import pandas as pd
 
+from recsight.arrays import Ints
 from recsight.data.dataset import Dataset
 
 NAME = "practice-shop"
@@ -68,7 +69,7 @@ def practice_shop() -> Dataset:
     rng = random.Random(0)
     products = _stock(rng)
     shelves = _shelves(products)
-    sequences = [np.array(_shop(rng, products, shelves), dtype=np.int64) for _ in range(SHOPPERS)]
+    sequences: list[Ints] = [np.array(_shop(rng, products, shelves)) for _ in range(SHOPPERS)]
     kinds = [ROUTINES[item.department][item.step] for item in products]
     items = pd.DataFrame(
         [

@@ -8,7 +8,7 @@ import pandas as pd
 
 from recsight.arrays import Bools
 from recsight.data import files, item_text, tables, times
-from recsight.data.columns import CATALOG_NAMES, ROW_NAMES, Columns
+from recsight.data.columns import CATALOG_NAMES, ROW_NAMES, Columns, option_name
 from recsight.data.dataset import TEXT_COLUMNS, Dataset, from_rows
 
 MISSING = ["", "NA", "N/A", "n/a", "#N/A", "NULL", "null", "None", "NaN", "nan", "NaT", "\\N", "-"]
@@ -102,7 +102,11 @@ def _in_order(rows: pd.DataFrame, time_format: str | None) -> pd.DataFrame:
         _say("No time column: each user's rows are taken in the file's order.")
         return rows
     column = rows["time"]
-    if "date" in rows and column.astype("string").str.match(r"\d\d?:\d\d").all():
+    if "date" in rows:
+        if not column.astype("string").str.match(r"\d\d?:\d\d").all():
+            raise ValueError(
+                f"both date and time could order the rows: choose with {option_name('time')}"
+            )
         column = rows["date"].astype("string") + " " + column.astype("string")
     keys, seconds = times.parse(column, time_format)
     rows = rows.drop(columns="time")
@@ -136,18 +140,18 @@ def _k_core(rows: pd.DataFrame, k: int) -> pd.DataFrame:
 
 
 def _own_texts(rows: pd.DataFrame, keep_title: bool) -> pd.DataFrame:
-    """Item text in the log itself. A column that varies for one item describes the row instead."""
-    texts = rows.filter(TEXT_COLUMNS)
-    texts = texts.assign(**{role: texts[role].map(item_text.as_text) for role in texts})
-    by_item = texts.replace("", None).groupby(rows["item"].to_numpy())
-    varying = [
-        role
-        for role in texts
-        if (by_item[role].nunique() > 1).any() and not (role == "title" and keep_title)
-    ]
-    if varying:
-        _say(f"Not used as item text, since it varies within an item: {', '.join(varying)}")
-    return by_item.last().drop(columns=varying)
+    """Item text in the log itself: the newest for each item, as products get renamed."""
+    texts = {}
+    for role in rows.filter(TEXT_COLUMNS).columns:
+        cells = rows[role].map(item_text.as_text) if rows[role].dtype == object else rows[role]
+        by_item = cells.mask(cells == "").groupby(rows["item"].array)
+        # A review's title, say, describes the row and would give the row away.
+        varies = 2 * (by_item.nunique() > 1).sum() > (by_item.count() > 1).sum()
+        if varies and not (role == "title" and keep_title):
+            _say(f"The {role} column is not used as item text: it differs between an item's rows.")
+        else:
+            texts[role] = by_item.last()
+    return pd.DataFrame(texts)
 
 
 def _listed_texts(path: Path, columns: Columns, item_ids: pd.Index) -> pd.DataFrame:

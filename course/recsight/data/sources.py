@@ -99,7 +99,7 @@ def _fetch(url: str, folder: Path) -> Path:
         # No file hash is published: `checked` tests the content instead.
         return Path(pooch.retrieve(url, None, url.rpartition("/")[2], folder, None, downloader))
     except requests.HTTPError as error:
-        raise ValueError(f"{url}: the server answered {error.response.status_code}") from error
+        raise ValueError(str(error)) from error
     except requests.exceptions.ChunkedEncodingError as error:
         raise ValueError(f"{url}: the download was cut off") from error
     except requests.RequestException as error:

@@ -112,6 +112,9 @@ def save(dataset: Dataset, replace: bool = False) -> Path:
                 (scratch / file).replace(path / file)
         else:
             scratch.rename(path)
+    except OSError:
+        destination(dataset.name, replace)  # explains it, if somebody else got there first
+        raise
     finally:
         shutil.rmtree(scratch, ignore_errors=True)
     return path

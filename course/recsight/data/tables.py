@@ -8,6 +8,7 @@ import io
 import json
 import re
 import warnings
+from dataclasses import replace
 from itertools import islice
 
 import pandas as pd
@@ -72,40 +73,48 @@ def _json_lines(text: str, columns: Columns) -> pd.DataFrame:
 
 def _sequences(text: str) -> pd.DataFrame:
     """S3-Rec's format: on each line a user, then that user's items in order."""
-    lines = pd.Series(text.splitlines()).str.split()
-    lines = lines[lines.str.len() > 0]
-    table = pd.DataFrame({"user": lines.str[0], "item": lines.str[1:]})
+    lines = enumerate(map(str.split, text.splitlines()), start=1)
+    histories = {number: (cells[0], cells[1:]) for number, cells in lines if cells}
+    table = pd.DataFrame.from_dict(histories, orient="index", columns=["user", "item"])
     if not table["user"].is_unique:
         raise ValueError(
             "a user starts two lines, so this is not a sequence file. If it is a table with no "
             f"header, give column numbers, as with {option_name('user')}"
         )
-    return table.set_axis(table.index + 1).explode("item")
+    return table.explode("item")
 
 
 def _delimited(text: str, columns: Columns) -> pd.DataFrame:
     """CSV, TSV and RecBole's atomic files."""
     stream = io.StringIO(text, newline=None)
     top = list(islice(stream, HEADER_WITHIN))
+    named = replace(columns, chosen={}) if columns.numbered else columns
     # The header is the first line that names our columns: any above it are a title.
     start = max(
         range(len(top)),
-        key=lambda row: (columns.count_in(_cells(top[row])[1]), bool(top[row].strip())),
+        key=lambda row: (named.count_in(_cells(top[row])[1]), bool(top[row].strip())),
     )
-    if columns.numbered:
-        start = 0
     delimiter, header = _cells(top[start])
+    skipped = start + 1
     if columns.numbered:
+        if not named.count_in(header):
+            skipped = start  # it is a row like any other
         header = [str(number + 1) for number in range(len(header))]
     found = columns.find(header)
-    skipped = 0 if columns.numbered else start + 1
     stream.seek(sum(map(len, top[:skipped])))
+    table = _rows(stream, delimiter, len(header), first_line=skipped + 1)
+    table = pd.DataFrame({role: table[place].str.strip() for role, place in found.items()})
+    repeated_header = table["item"] == header[found["item"]].strip()  # left by joining files
+    return table if columns.numbered else table[~repeated_header]
+
+
+def _rows(stream: io.StringIO, delimiter: str, width: int, first_line: int) -> pd.DataFrame:
     with warnings.catch_warnings(action="error", category=pd.errors.ParserWarning):
         try:
             table = pd.read_csv(
                 stream,
                 sep=delimiter,
-                names=range(len(header)),
+                names=range(width + 1),  # one to spare, for rows that end in a delimiter
                 index_col=False,
                 dtype=str,
                 na_filter=False,
@@ -115,12 +124,12 @@ def _delimited(text: str, columns: Columns) -> pd.DataFrame:
         except (pd.errors.ParserError, pd.errors.ParserWarning) as error:
             raise ValueError(
                 "a row has more cells than the header, or a quote is never closed. "
-                f"Counting from line {skipped + 1}: {error}"
+                f"Counting from line {first_line}: {error}"
             ) from error
-    table = pd.DataFrame({role: table[place].str.strip() for role, place in found.items()})
-    repeated_header = table["item"] == header[found["item"]].strip()  # left by joining files
-    table = table.set_axis(table.index + skipped + 1)
-    return table if columns.numbered else table[~repeated_header.to_numpy()]
+    table.index += first_line
+    if len(overfull := table.index[table[width] != ""]):
+        raise ValueError(f"line {overfull[0]} has more cells than the header")
+    return table
 
 
 def _cells(line: str) -> tuple[str, list[str]]:
