@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from recsight.search import prefix_budget, record, score_trees, tuning
-from search.reference import random_problem, smooth_problem
+from search.reference import Problem, random_problem, smooth_problem
 
 
 def recorded(problem, k):
@@ -43,9 +43,16 @@ def test_the_frontier_equals_exhaustive_search(seed):
         assert recording.replay(widths, k).search_recall == frontier.search_recall[row]
 
 
-def test_a_wider_step_can_lose_more(large):
-    narrow, wide = large.replay((6, 2, 5, 5)), large.replay((24, 2, 5, 5))
-    assert (wide.user_recall < narrow.user_recall).any()
+def test_a_wider_step_can_lose_more():
+    # The best item is (0, 0, 0). Step 1's runner-up has a child that outranks its prefix.
+    codes = np.array([[0, 0, 0], [1, 0, 0], [1, 0, 1]])
+    tables = [np.log([[0.6, 0.4]]), np.log([[[0.5], [1.0]]]), np.log([[[[1, 1]], [[0.5, 0.5]]]])]
+    recording = recorded(Problem(codes, tables), k=1)
+    assert recording.replay((1, 1, 1)).search_recall == 1
+    assert recording.replay((2, 1, 1)).search_recall == 0
+    assert recording.tune(3) == (1, 1, 1)
+    assert recording.smallest_budget(1) == 3
+    assert recording.replay(recording.tune(4)).search_recall == 1
 
 
 def test_the_shortest_shortlist_stays_near_the_optimum(large, monkeypatch):

@@ -1,6 +1,7 @@
 """Exact search, and the recordings made from it."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -88,20 +89,21 @@ def _recording(job: Job, k: int, sweeps: Iterable[Sweep], whole_trees: bool) -> 
     catalog = job.catalog
 
     def recorded(levels: list[Prefixes]) -> Recording:
-        return Recording(
+        recording = Recording(
             counts=tuple(level.counts() for level in levels),
             parents=tuple(level.parent.astype(np.int32) for level in levels),
             k=k,
             softmax=job.softmax,
             seen_excluded=job.exclude is not None,
-            tokens=tuple(
-                tokens[level.node].astype(np.int64)
-                for tokens, level in zip(catalog.tokens, levels, strict=True)
-            )
-            if whole_trees
-            else None,
-            scores=tuple(level.score for level in levels) if whole_trees else None,
-            items=catalog.leaf_items[levels[-1].node] if whole_trees else None,
+        )
+        if not whole_trees:
+            return recording
+        nodes = [level.node for level in levels]
+        return replace(
+            recording,
+            tokens=tuple(catalog.tokens[d][nodes[d]].astype(np.int64) for d in range(len(nodes))),
+            scores=tuple(level.score for level in levels),
+            items=catalog.leaf_items[nodes[-1]],
         )
 
     parts = [recorded(sweep.ranked_levels()) for sweep in sweeps]

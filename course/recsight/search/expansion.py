@@ -82,9 +82,7 @@ class Expander:
         children = Prefixes.joined([self._children(depth, call) for call in calls])
         if self._seen is not None and depth + 1 == self.job.catalog.depth:
             children.score[self._is_seen(children, self._seen)] = -np.inf
-        if children.score.min() == -np.inf:
-            return children.where(children.score > -np.inf)
-        return children
+        return children.where(children.score > -np.inf)
 
     def _children(self, depth: int, parents: Prefixes) -> Prefixes:
         catalog = self.job.catalog

@@ -10,7 +10,7 @@ import numpy as np
 from recsight.arrays import Bools, Floats, Ints
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(eq=False, slots=True)
 class Prefixes:
     """A table with a row per prefix, for a whole batch of users. Rows are grouped by user."""
 
@@ -41,9 +41,12 @@ class Prefixes:
         return type(self)(self.users, *columns)
 
     def where(self, chosen: Bools) -> Self:
-        return self[chosen.nonzero()[0]]
+        rows = chosen.nonzero()[0]
+        return self if len(rows) == len(chosen) else self[rows]
 
     def without(self, rows: Ints) -> Self:
+        if len(rows) == len(self):
+            return self[:0]
         kept = np.ones(len(self), dtype=bool)
         kept[rows] = False
         return self.where(kept)
@@ -84,6 +87,8 @@ class Prefixes:
 
     def best(self, width: int) -> Ints:
         """The rows of each user's `width` best prefixes, grouped by user but not ranked."""
+        if len(self) <= width:
+            return np.arange(len(self))
         rows = self.reaching(self.nth_score(width)).nonzero()[0]
         owners = self.user[rows]
         if (owners[width:] == owners[:-width]).any():  # a tie at the cut let too many through

@@ -14,6 +14,6 @@ def offsets(counts: Ints) -> Ints:
 
 def ranges(starts: Ints, counts: Ints) -> Ints:
     """Several ranges, joined: starts [7, 0] and counts [2, 3] give [7, 8, 0, 1, 2]."""
-    joined = (starts - offsets(counts)[:-1]).repeat(counts)
+    joined = (starts + counts - counts.cumsum(dtype=np.int64)).repeat(counts)
     joined += np.arange(len(joined))
     return joined

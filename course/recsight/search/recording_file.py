@@ -80,7 +80,9 @@ def _unpack(path: str | Path, max_bytes: int) -> dict[str, Any]:
             raise ValueError(
                 f"{path} is cut off, damaged or not a Recsight recording ({error})"
             ) from error
-    raise ValueError(f"{path} unpacks to {size:,} bytes, past the limit of {max_bytes:,}")
+    raise ValueError(
+        f"{path} unpacks to {size:,} bytes, past the limit of {max_bytes:,} (max_bytes)"
+    )
 
 
 def _array(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Any:
@@ -99,13 +101,13 @@ def _fields(header: dict[str, Any], arrays: dict[str, Any]) -> dict[str, Any]:
     steps = range(1, at_least_one(header["depth"], "depth") + 1)
 
     counts, parents = [], []
-    above: Ints = np.ones(arrays["counts_1"].size, dtype=np.int64)  # a root for each user
+    above: Ints = np.ones(arrays["counts_1"].size, dtype=np.int32)  # a root for each user
     for step in steps:
         counts.append(_whole(arrays, f"counts_{step}", len(above)).astype(np.int64))
         parents.append(_whole(arrays, f"parents_{step}", int(counts[-1].sum())))
         if (parents[-1] >= above.repeat(counts[-1])).any():
             raise ValueError(f"parents_{step} names a rank that its user doesn't have")
-        above = counts[-1]
+        above = counts[-1].astype(np.int32)
 
     fields = {
         "counts": tuple(counts),
@@ -114,7 +116,7 @@ def _fields(header: dict[str, Any], arrays: dict[str, Any]) -> dict[str, Any]:
         "softmax": header["softmax"],
         "seen_excluded": bool(header["seen_excluded"]),
     }
-    if "items" in arrays:
+    if arrays.keys() & {"tokens_1", "scores_1", "items"}:
         nodes = dict(zip(steps, map(len, parents), strict=True))
         tokens = (_whole(arrays, f"tokens_{step}", nodes[step]) for step in steps)
         fields["tokens"] = tuple(array.astype(np.int64) for array in tokens)

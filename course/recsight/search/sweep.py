@@ -84,8 +84,7 @@ class Sweep:
 
     def _promising(self, prefixes: Prefixes) -> Prefixes:
         # A prefix that only equals the bound stays: its item could win the tie by a smaller code.
-        reaching = prefixes.reaching(self.bound)
-        return prefixes if reaching.all() else prefixes.where(reaching)
+        return prefixes.where(prefixes.reaching(self.bound)) if len(prefixes) else prefixes
 
     def _check_limits(self, depth: int, chosen: Prefixes) -> None:
         expanded = self.expander.expanded + chosen.counts()
@@ -95,9 +94,10 @@ class Sweep:
                 f"than max_expanded={self.max_expanded:,} prefixes, as happens when a model's "
                 "scores are nearly flat. Raise the limit, lower k, or use beam_search"
             )
-        held = sum(map(len, self.waiting)) + self.catalog.child_counts(depth, chosen.node).sum()
-        if chosen.users > 1 and (expanded.sum() > MAX_BATCH_EXPANDED or held > MAX_BATCH_CHILDREN):
-            raise BatchTooLargeError
+        if chosen.users > 1:
+            held = sum(map(len, self.waiting)) + self.catalog.child_counts(depth, chosen.node).sum()
+            if expanded.sum() > MAX_BATCH_EXPANDED or held > MAX_BATCH_CHILDREN:
+                raise BatchTooLargeError
 
 
 def finished_sweeps(job: Job, k: int, max_expanded: int, batch_size: int) -> Iterator[Sweep]:
