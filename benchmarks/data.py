@@ -65,7 +65,7 @@ def main() -> None:
         dataset = data.read(Path(scratch) / "log.parquet")
     split = data.random_split(dataset)
     ranked = np.random.default_rng(0).integers(20_000, size=(len(split.test), 20))
-    tasks = {
+    tasks: dict[str, Callable[[], object]] = {
         "leave_one_out": partial(data.leave_one_out, dataset),
         "random_split": partial(data.random_split, dataset),
         "ndcg@20": partial(metrics.ndcg, ranked, split.test, 20),

@@ -75,7 +75,13 @@ def test_every_form_gives_the_same_data(form, write, capsys):
     assert histories(dataset) == HISTORIES
     assert [times.tolist() for times in dataset.timestamps] == SECONDS
     assert dataset.name == "clicks 点击"
-    assert not capsys.readouterr().err
+    said = capsys.readouterr().err
+    assert "Read as cp1252" in said if form == "Windows-1252" else not said
+
+
+@pytest.mark.parametrize("title", ["Tōkyō", "½ cup™", "茶壶", "Чайник"])
+def test_a_little_utf8_is_never_taken_for_another_encoding(title, write):
+    assert data.read(write(f"user,item,title\nu,a,{title}\n")).item_texts() == [title]
 
 
 def test_sequence_file(write):
@@ -193,6 +199,7 @@ BAD_FILES = {
     "no row has": "user,item\n",
     "cut off": gzip.compress(text().encode())[:-9],
     "Parquet magic bytes": TABLE.to_parquet()[:-30],
+    "thrift": TABLE.to_parquet()[:4] + bytes(50) + TABLE.to_parquet()[54:],
     "not text": b"PK\x03\x04\x00\x00\xff\x81\x00\x00\x00",
     "no item column is among 'user', 'thing'": "user,thing\nu,a\n",
     "two columns are called": "user,item,Item\nu,a,b\n",

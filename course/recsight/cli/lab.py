@@ -19,7 +19,10 @@ CHECKOUT_LESSONS = PACKAGE.parents[1] / "notebooks"
 @click.option("--offline", is_flag=True, help="Don't try to download Amazon Beauty.")
 @click.option("--no-browser", is_flag=True, help="Print the address instead of opening it.")
 @click.option("--port", type=click.IntRange(1, 65535), help="The port to serve on.")
-def lab(folder: Path | None, offline: bool, no_browser: bool, port: int | None) -> None:
+@click.option("--allow-root", is_flag=True, help="Let JupyterLab run as root, as in a container.")
+def lab(
+    folder: Path | None, offline: bool, no_browser: bool, port: int | None, allow_root: bool
+) -> None:
     """Open the lessons in JupyterLab.
 
     Lessons that DIR lacks are copied there, and your edits are never overwritten. Without DIR, a
@@ -45,6 +48,8 @@ def lab(folder: Path | None, offline: bool, no_browser: bool, port: int | None) 
     ]
     if no_browser:
         arguments.append("--no-browser")
+    if allow_root:
+        arguments.append("--allow-root")
     if port:
         arguments.append(f"--port={port}")
     LabApp.launch_instance(arguments)

@@ -1,6 +1,8 @@
-"""Opening a user's file: gzipped or not, in any common encoding, within a size limit."""
+"""Opening a user's file: gzipped or not, decoded, within a size limit."""
 
 import gzip
+import logging
+import sys
 import unicodedata
 import zlib
 from collections.abc import Iterator
@@ -8,11 +10,10 @@ from contextlib import contextmanager
 from io import BufferedIOBase
 from pathlib import Path
 
-import charset_normalizer
 import pyarrow as pa
+from bs4.dammit import UnicodeDammit
 
 MAX_BYTES = 2 * 2**30  # unpacked
-ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "gb18030"]
 
 
 @contextmanager
@@ -28,7 +29,7 @@ def opened(path: Path) -> Iterator[BufferedIOBase]:
             yield stream
         except (EOFError, zlib.error, gzip.BadGzipFile) as error:
             raise ValueError(f"{path}: the gzip archive is cut off or damaged") from error
-        except (ValueError, pa.ArrowException) as error:
+        except (ValueError, OSError, pa.ArrowException) as error:
             raise ValueError(f"{path}: {' '.join(str(error).split())}") from error
 
 
@@ -38,7 +39,14 @@ def check_size(unpacked_bytes: int) -> None:
 
 
 def decode(content: bytes) -> str:
-    match = charset_normalizer.from_bytes(content, cp_isolation=ENCODINGS).best()
-    if match is None or "\0" in str(match):
+    """By its byte-order mark, else as UTF-8, else as Excel saves it in western locales."""
+    if not content.strip(b"\xef\xbb\xbf\xff\xfe \r\n"):  # at most a byte-order mark
+        raise ValueError("the file is empty")
+    logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # its warning would repeat our error
+    decoded = UnicodeDammit(content, user_encodings=["utf-8", "cp1252"])
+    text, encoding = decoded.unicode_markup, str(decoded.original_encoding)
+    if text is None or "\0" in text or decoded.contains_replacement_characters:
         raise ValueError("it is not text or Parquet: unpack a zip, and save a workbook as CSV")
-    return unicodedata.normalize("NFC", str(match))  # macOS writes accents as separate marks
+    if not encoding.startswith("utf"):
+        print(f"Read as {encoding}. If letters look wrong, save it as UTF-8.", file=sys.stderr)
+    return unicodedata.normalize("NFC", text)  # macOS writes accents as separate marks

@@ -84,8 +84,8 @@ def random_split(dataset: Dataset, seed: int = 0) -> RandomSplit:
     user_count, item_count = len(dataset.sequences), len(dataset.items)
     owners = np.repeat(np.arange(user_count), [len(sequence) for sequence in dataset.sequences])
     # Repeats go first, or one pair could land in both training and test.
-    pairs = np.unique(owners * item_count + np.concatenate(dataset.sequences))
-    users, items = np.divmod(pairs, item_count)
+    pairs = np.sort(owners * item_count + np.concatenate(dataset.sequences))
+    users, items = np.divmod(pairs[np.diff(pairs, prepend=-1) > 0], item_count)
     lengths = np.bincount(users, minlength=user_count)
 
     def share(fraction: float, of: Ints) -> Ints:

@@ -28,9 +28,7 @@ SEQUENCE_FILE = re.compile(r"[\d \r\n]+")
 def parse(content: bytes, columns: Columns) -> pd.DataFrame:
     if content.startswith(b"PAR1"):
         return _parquet(content, columns)
-    text = files.decode(content).strip("\x1a").rstrip(" \r\n")
-    if not text.strip():
-        raise ValueError("the file is empty")
+    text = files.decode(content).rstrip(" \r\n\x1a")
     if text.lstrip().startswith("{"):
         return _json_lines(text.lstrip(), columns)
     if "user" in columns.required and not columns.numbered and SEQUENCE_FILE.fullmatch(text):
@@ -87,7 +85,7 @@ def _sequences(text: str) -> pd.DataFrame:
 def _delimited(text: str, columns: Columns) -> pd.DataFrame:
     """CSV, TSV and RecBole's atomic files."""
     stream = io.StringIO(text, newline=None)
-    top = list(islice(stream, HEADER_WITHIN))
+    top = list(islice(stream, HEADER_WITHIN)) or [""]
     named = replace(columns, chosen={}) if columns.numbered else columns
     # The header is the first line that names our columns: any above it are a title.
     start = max(
