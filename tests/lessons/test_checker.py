@@ -11,7 +11,8 @@ def largest(
     count: int = 2,
 ) -> list[int]:
     # Largest first.
-    return sorted(numbers, reverse=True)[:count]
+    ordered: list[int] = sorted(numbers, reverse=True)
+    return ordered[:count]
 
 
 def smallest_first(numbers, count):
@@ -90,6 +91,7 @@ def test_accepts_allows_several_answers_and_survives_odd_ones():
 
 def test_the_shown_solution_keeps_comments_and_drops_annotations():
     assert EXERCISE.solution_source.startswith("def largest(numbers, count=2):\n    # Largest")
+    assert "    ordered = sorted(" in EXERCISE.solution_source
 
 
 @pytest.mark.parametrize(
@@ -104,6 +106,8 @@ def test_the_shown_solution_keeps_comments_and_drops_annotations():
         (np.ones((2, 1)), np.ones(2), False),
         ({(1, 2): np.float64(3)}, {(1, 2): 3.0}, True),
         ({1: 1, 2: 2}, {1: 1}, False),
+        (["b", "a"], {"a", "b"}, True),
+        (["a", "a"], {"a", "b"}, False),
         (0, None, False),
         (None, 0, False),
         (float("nan"), 0.0, False),

@@ -95,9 +95,14 @@ class Exercise:
         source = textwrap.dedent(inspect.getsource(self.solution))
         (function,) = ast.parse(source).body
         assert isinstance(function, ast.FunctionDef) and function.returns is not None
-        for parameter in function.args.args:
-            parameter.annotation = None
-        body = source.splitlines()[function.returns.end_lineno :]
+        lines = source.splitlines()
+        for node in ast.walk(function):
+            if isinstance(node, ast.arg):
+                node.annotation = None
+            elif isinstance(node, ast.AnnAssign):
+                annotation = f": {ast.get_source_segment(source, node.annotation)} ="
+                lines[node.lineno - 1] = lines[node.lineno - 1].replace(annotation, " =", 1)
+        body = lines[function.returns.end_lineno :]
         return "\n".join([f"def {self.name}({ast.unparse(function.args)}):", *body])
 
     def judge(self, attempt: Function) -> Verdict:
@@ -155,6 +160,8 @@ def same(answer: Any, expected: Any) -> bool:
             and len(answer) == len(expected)
             and all(map(same, answer, expected))
         )
+    if isinstance(expected, set) and isinstance(answer, list | tuple):
+        return len(answer) == len(expected) and all(member in answer for member in expected)
     if isinstance(expected, float):
         return isinstance(answer, int | float) and bool(
             np.isclose(answer, expected, rtol=1e-4, atol=1e-6, equal_nan=True)

@@ -99,6 +99,7 @@ def families_and_favourites(tree: Recording, width: int) -> Picture:
     floor = items[best][: int(shown)].min()
     axes.set(yscale="log", xlim=(-1, shown), ylim=(floor / 1.3, 1.6 * totals[0]))
     axes.set(title="The beam judges the line; we care about the dots", ylabel="Probability")
+    axes.yaxis.set_major_formatter("{x:g}")
     axes.set_xlabel("First tokens, likeliest first")
     axes.legend(loc="upper right", fontsize=8.5)
     return Picture(

@@ -87,7 +87,7 @@ def room_needed(recording: Recording) -> Picture:
     axes.set(yscale="log", ylim=(1e-4, 1), xlim=(0, widths[-1]), xlabel="Width of that step")
     axes.set_yticks([1e-4, 1e-3, 1e-2, 0.1, 1], ["0.01%", "0.1%", "1%", "10%", "100%"])
     axes.yaxis.set_minor_locator(NullLocator())
-    axes.set(title="Each step needs less room than the one before")
+    axes.set(title="To lose almost nothing, step 1 needs by far the most room")
     axes.set_ylabel(f"Exact top-{recording.k} items lost")
     axes.grid(axis="y")
     axes.legend(title="If the only cut is at")
