@@ -73,7 +73,11 @@ function overlapping(root) {
       const frames = lineage(element, root)
         .filter((frame) => getComputedStyle(frame).overflow !== "visible")
         .map((frame) => frame.getBoundingClientRect());
-      return [...range.getClientRects()].map((box) => ({ range, text, box: frames.reduce(shared, box) }));
+      return [...range.getClientRects()].map((box) => ({
+        range,
+        text,
+        box: frames.reduce(shared, box),
+      }));
     });
   return lines.flatMap((a, i) =>
     lines.slice(0, i).flatMap((b) => {

@@ -22,6 +22,8 @@ from pathlib import Path
 import nbformat
 from playwright.sync_api import sync_playwright
 
+from recsight_widgets import assets
+
 PATIENCE = 180  # seconds; a busy machine starts kernels slowly
 _CHECKS = Path(__file__).with_name("checks.js").read_text(encoding="utf-8")
 _SETTINGS = {
@@ -208,6 +210,12 @@ class Browser(ExitStack):
             tab.page.wait_for_timeout(20)
         assert not tab.errors, tab.errors[0]
         return tab
+
+    def module(self, name):
+        """A Playwright handle on the exports of one of the widgets' shared JavaScript files."""
+        script = """(text) =>
+            import(URL.createObjectURL(new Blob([text], { type: "text/javascript" })))"""
+        return self.new_tab().page.evaluate_handle(script, assets.script(assets.SHARED / name))
 
     def close_tabs(self):
         while self.tabs:

@@ -157,7 +157,7 @@ def _whole_trees(trees: Recording) -> dict[str, Any]:
 
 
 def _telling_user(outcome: Outcome) -> int:
-    """The user who loses nearest to a third of their items: enough to see, with most still found."""
+    """The user whose loss is nearest to a third: enough to see, with most still found."""
     recall = outcome.user_recall
     return int(np.argmin(np.where(recall < 1, np.abs(recall - 2 / 3), np.inf)))
 

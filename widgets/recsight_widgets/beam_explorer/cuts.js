@@ -21,7 +21,7 @@ export class Cuts {
     const widths = this.#view.get("widths");
     // Among bars the grip hangs below the line, where it hides nothing that is kept.
     // Among named boxes it sits beside them.
-    const wide = frame.pitch > (frame.roomy ? 190 : 110);
+    const wide = frame.pitch > (frame.roomy ? 168 : 110);
     const grip = wide ? 76 : 46;
     const length = frame.roomy ? frame.band + grip : Math.max(frame.band, grip) + 8;
     this.lines.forEach((line, d) => {

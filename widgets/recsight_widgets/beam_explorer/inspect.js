@@ -5,10 +5,25 @@ import { clamp } from "../shared/numbers.js";
 
 /** Calls `onNode({ depth, node }, place)` for the node in question, and with null for none. */
 export function inspect(canvas, currentScene, onNode) {
-  canvas.onpointermove = canvas.onpointerdown = (event) => {
-    onNode(nearest(currentScene(), pointIn(canvas, event)), event);
+  // The description goes low in the picture, clear of the paths that it is about.
+  const visit = (target, y) => {
+    if (!target) return onNode(null);
+    const { frame } = currentScene();
+    const box = canvas.getBoundingClientRect();
+    const zoom = box.width / frame.width;
+    onNode(target, {
+      clientX: box.left + zoom * (frame.left(target.depth) + frame.band / 2),
+      clientY: box.top + zoom * Math.max(y, frame.height - 150),
+    });
   };
-  canvas.onpointerleave = canvas.onblur = () => onNode(null);
+  canvas.onpointermove = canvas.onpointerdown = (event) => {
+    const point = pointIn(canvas, event);
+    visit(nearest(currentScene(), point), point.y);
+  };
+  canvas.onpointerleave = ({ pointerType }) => {
+    if (pointerType !== "touch") onNode(null); // a finger leaves as soon as it lifts
+  };
+  canvas.onblur = () => onNode(null);
 
   let [depth, rank] = [0, 0];
   canvas.onkeydown = (event) => {
@@ -20,12 +35,7 @@ export function inspect(canvas, currentScene, onNode) {
     depth = clamp(depth + right, 0, search.scored - 1);
     const { candidates } = search.columns[depth];
     rank = clamp(rank + down, 1, Math.min(candidates.length, frame.rows));
-    const { left, top } = canvas.getBoundingClientRect();
-    const place = {
-      clientX: left + frame.left(depth) + frame.band,
-      clientY: top + frame.middle(rank),
-    };
-    onNode({ depth, node: candidates[rank - 1] }, place);
+    visit({ depth, node: candidates[rank - 1] }, frame.middle(rank));
   };
 }
 

@@ -65,7 +65,10 @@ function headings({ frame, search, motion }) {
     { class: "be-note", text: note, style: at(x, 21, width) },
   ];
   const steps = search.columns.flatMap(({ candidates: { length } }, d) => {
-    const count = frame.pitch > 108 ? counted(length, "candidate") : `of ${grouped(length)}`;
+    const count =
+      frame.pitch > 112
+        ? counted(length, "candidate")
+        : `${grouped(length)} ${frame.pitch > 84 ? "scored" : "in all"}`;
     const heading = pair(
       frame.left(d),
       frame.pitch,

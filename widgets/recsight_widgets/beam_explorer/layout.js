@@ -3,6 +3,7 @@
 import { clamp } from "../shared/numbers.js";
 
 const TOP = 42; // room for the column headings
+const ROW = 38; // of a named node
 const AXIS = 34;
 const MIN_PITCH = 72;
 // Ranks are spaced evenly up to about here and logarithmically beyond, so that the first ten
@@ -15,14 +16,15 @@ export function layout({ room, depth, rows, k, roomy }) {
   const lead = roomy ? 0.25 : 0.45; // the root's share of a column
   const pitch = Math.max(MIN_PITCH, (room - list - AXIS - 8) / (depth + lead));
   const left = (d) => Math.round(AXIS + 8 + pitch * (lead + d));
-  const span = roomy ? clamp(Math.max(rows * 38, k * 38), 150, 440) : 384;
+  const span = roomy ? Math.max(rows, Math.min(k, 10), 4) * ROW : 384;
   const tail = roomy ? 12 : 34;
 
   const warp = roomy ? (rank) => rank : (rank) => Math.log1p(rank / KNEE);
   const unwarp = roomy ? (value) => value : (value) => Math.expm1(value) * KNEE;
-  const edge = (rank) => TOP + (span * warp(Math.min(rank, rows))) / warp(rows);
+  const extent = roomy ? rows * ROW : span;
+  const edge = (rank) => TOP + (extent * warp(Math.min(rank, rows))) / warp(rows);
   const bottom = TOP + span;
-  const listRow = Math.min(roomy ? Math.max(38, span / rows) : 44, (span + tail) / k);
+  const listRow = Math.min(roomy ? ROW : 44, (span + tail) / k);
 
   return {
     roomy,
@@ -35,7 +37,7 @@ export function layout({ room, depth, rows, k, roomy }) {
     bottom,
     width: left(depth) + list,
     height: bottom + tail,
-    root: { x: AXIS + 8, y: TOP + span * 0.2 },
+    root: { x: AXIS + 8, y: TOP + extent * 0.2 },
     list: { left: left(depth), width: list, row: listRow },
     listY: (leaf) => TOP + (leaf + 0.5) * listRow,
     /** The line under a rank: where a beam of that width cuts. */
@@ -43,7 +45,7 @@ export function layout({ room, depth, rows, k, roomy }) {
     /** The middle of a rank's row. Ranks past the axis share the tail. */
     middle: (rank) => (rank > rows ? bottom + 6 : (edge(rank - 1) + edge(rank)) / 2),
     /** The inverse of `edge`, unrounded. */
-    rankAt: (y) => unwarp((clamp(y - TOP, 0, span) / span) * warp(rows)),
+    rankAt: (y) => unwarp((clamp(y - TOP, 0, extent) / extent) * warp(rows)),
   };
 }
 

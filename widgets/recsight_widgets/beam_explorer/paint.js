@@ -104,7 +104,8 @@ function bead(pen, { color }, { sprite, x }) {
 // In a small tree a node is a box with its token's name and its prefix's probability.
 function chip(pen, { frame, tree, color, names, font }, { d, node, sprite, x }) {
   const { role, ghost, kept } = sprite.to;
-  const height = Math.min(26, frame.edge(1) - frame.top - 4);
+  const stacked = frame.band < 108; // the probability goes under the name
+  const height = stacked ? 30 : 26;
   const box = new Path2D();
   box.roundRect(x, sprite.y - height / 2, frame.band, height, 5);
   const edge = role === "found" ? "green" : role ? "red" : kept ? "blue" : "muted";
@@ -114,15 +115,15 @@ function chip(pen, { frame, tree, color, names, font }, { d, node, sprite, x }) 
   stroke(pen, box, color(edge), weight, kept || role ? 1 : 0.5, ghost ? [3, 3] : []);
 
   const value = probability(tree.scores[d][node]);
-  Object.assign(pen, { font: `12px ${font}`, textBaseline: "middle", globalAlpha: sprite.alpha });
-  Object.assign(pen, { fillStyle: color("muted"), textAlign: "right" });
-  const valueWidth = frame.band > 84 ? pen.measureText(value).width + 4 : 0;
-  if (valueWidth) pen.fillText(value, x + frame.band - 6, sprite.y + 0.5);
-  pen.font = `${kept ? 600 : 400} 13px ${font}`;
+  Object.assign(pen, { font: `11px ${font}`, textBaseline: "middle", globalAlpha: sprite.alpha });
+  Object.assign(pen, { fillStyle: color("muted"), textAlign: stacked ? "left" : "right" });
+  pen.fillText(value, stacked ? x + 5 : x + frame.band - 5, sprite.y + (stacked ? 8 : 0.5));
+  const room = frame.band - 9 - (stacked ? 0 : pen.measureText(value).width + 4);
+  pen.font = stacked ? `12px ${font}` : `${kept ? 600 : 400} 13px ${font}`;
   pen.fillStyle = color(role === "lost" ? "red" : kept ? "ink" : "muted");
   pen.textAlign = "left";
   const name = (role === "lost" ? "✕ " : "") + names.token(d, tree.tokens[d][node]);
-  pen.fillText(shorten(pen, name, frame.band - 12 - valueWidth), x + 6, sprite.y + 0.5);
+  pen.fillText(shorten(pen, name, room), x + 5, sprite.y + (stacked ? -5.5 : 0.5));
 }
 
 // The node under the pointer, its ancestors, and every descendant on screen.

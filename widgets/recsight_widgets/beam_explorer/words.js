@@ -46,6 +46,7 @@ export class Names {
 /** The result, and a second line that says why, or what to try. */
 export function story({ columns, traces, lost, scored, decided, done }) {
   const best = traces.length === 1 ? "the best item" : `the ${traces.length} best items`;
+  const some = (count) => (traces.length === 1 ? best : `${count} of ${best}`);
   if (scored === 0) return ["The beam starts with the empty prefix.", `Step on to follow ${best}.`];
   if (!done) {
     const { candidates, kept } = columns[scored - 1];
@@ -55,8 +56,8 @@ export function story({ columns, traces, lost, scored, decided, done }) {
       return [`Step ${scored} scores ${count}.`, `${from} is extended by every valid token.`];
     }
     const here = lost.filter(({ fell }) => fell === scored).length;
-    const toll = here ? `That loses ${traces.length > 1 ? `${here} of ` : ""}${best}.` : "";
-    return [`Step ${scored} keeps ${grouped(kept)} of ${count}.`, toll || "The cut loses nothing."];
+    const toll = here ? `That loses ${some(here)}.` : "No top item falls at this cut.";
+    return [`Step ${scored} keeps ${grouped(kept)} of ${count}.`, toll];
   }
   if (!lost.length) {
     const all = traces.length === 1 ? best : `all of ${best}`;
@@ -64,9 +65,8 @@ export function story({ columns, traces, lost, scored, decided, done }) {
   }
   const step = Math.min(...lost.map(({ fell }) => fell));
   const ranks = lost.filter(({ fell }) => fell === step).map(({ rank }) => rank);
-  const share = traces.length === 1 ? "" : `${lost.length} of `;
   return [
-    `The beam loses ${share}${best}.`,
+    `The beam loses ${some(lost.length)}.`,
     `Step ${step} keeps ${grouped(columns[step - 1].width)} but needs ` +
       `${grouped(Math.max(...ranks))}: drag its orange line down.`,
   ];

@@ -93,7 +93,8 @@ class CodeTree(Widget):
         mix = np.bincount(self.categories[self.items])
         commonest = self.category_names[mix.argmax()]
         share = f", {mix.max() / mix.sum():.0%} of them {commonest}" if commonest else ""
-        return f"CodeTree(prefix {self.prefix} holds {mix.sum():,} of {len(self.codes):,} items{share})"
+        count = f"{mix.sum():,} of {len(self.codes):,} items"
+        return f"CodeTree(prefix {self.prefix} holds {count}{share})"
 
     def draw(self, figure: "Figure") -> None:
         from recsight_widgets.code_tree.picture import draw

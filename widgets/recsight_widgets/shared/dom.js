@@ -49,7 +49,7 @@ export function draggable(element, { start, move, end }) {
 
 /** Size a canvas for the screen's pixel density, clear it, and return its context. */
 export function clearCanvas(canvas, width, height) {
-  const density = devicePixelRatio;
+  const density = devicePixelRatio * (canvas.currentCSSZoom ?? 1);
   update(canvas, { width: Math.round(width * density), height: Math.round(height * density) });
   canvas.style.width = `${width}px`;
   canvas.style.height = `${height}px`;
