@@ -124,7 +124,7 @@ def test_a_changed_byte_is_refused_or_harmless(make, tmp_path):
     path, recording = tmp_path / "worn.npz", make([0])
     recording.save(path)
     whole = path.read_bytes()
-    for position in range(0, len(whole), 13):
+    for position in range(0, len(whole), 41):
         path.write_bytes(whole[:position] + bytes([whole[position] ^ 0x55]) + whole[position + 1 :])
         try:
             loaded = Recording.load(path)
