@@ -1,3 +1,4 @@
+import json
 import os
 from pathlib import Path
 
@@ -41,6 +42,12 @@ def test_a_checkout_opens_its_own_first_lesson(launch):
 
 def test_the_token_and_loopback_address_are_left_alone(launch):
     assert not [word for word in launch() if ".token" in word or ".ip=" in word]
+
+
+def test_news_and_update_checks_are_off(launch):
+    assert f"--LabApp.app_settings_dir={lab.SETTINGS}" in launch()
+    overrides = json.loads((lab.SETTINGS / "overrides.json").read_bytes())
+    assert list(overrides.values()) == [{"checkForUpdates": False, "fetchNews": "false"}]
 
 
 def test_kernels_find_a_relative_data_folder(launch, tmp_path):

@@ -8,6 +8,7 @@ import click
 
 FIRST_LESSON = "00_start_here.ipynb"
 PACKAGE = Path(__file__).resolve().parents[1]
+SETTINGS = PACKAGE / "cli" / "lab_settings"  # no news prompt and no update check, for this run
 PACKAGED_LESSONS = PACKAGE / "notebooks"
 CHECKOUT_LESSONS = PACKAGE.parents[1] / "notebooks"
 
@@ -43,8 +44,7 @@ def lab(
     arguments = [
         f"--ServerApp.root_dir={folder.resolve()}",
         f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}",
-        "--LabApp.news_url=None",
-        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+        f"--LabApp.app_settings_dir={SETTINGS}",
     ]
     if no_browser:
         arguments.append("--no-browser")
