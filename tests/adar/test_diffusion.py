@@ -1,0 +1,93 @@
+import pytest
+import torch
+
+from recsight.adar import adaptive_step, noise_schedule
+from recsight.adar.diffusion import Diffusion
+from recsight.adar.negatives import Adar, NoisedPositive, interpolation
+from recsight.training import seeded
+
+
+@pytest.fixture(autouse=True)
+def _seed():
+    with seeded(0):
+        yield
+
+
+@pytest.mark.parametrize("name", ["linear", "steep"])
+def test_stopping_each_row_early_matches_the_whole_chain(name):
+    diffusion = Diffusion(8, noise_schedule(name, 12))
+    users, noise = torch.randn(39, 8), torch.randn(13, 39, 8)
+    stops = torch.randperm(39) % 13
+    chain = diffusion.chain(users, noise)
+    assert torch.equal(chain[12], noise[12])
+    torch.testing.assert_close(diffusion.sample(users, stops, noise), chain[stops, range(39)])
+
+
+def test_steps_below_a_rows_stop_are_not_computed():
+    diffusion, rows = Diffusion(8, noise_schedule(steps=12)), []
+    diffusion.denoiser.register_forward_hook(lambda _, inputs, out: rows.append(len(out)))
+    diffusion.sample(torch.randn(3, 8), torch.tensor([11, 12, 9]))
+    assert rows == [2, 1, 1]
+
+
+def test_a_perfect_denoiser_gives_the_posterior_of_the_forward_process():
+    schedule = noise_schedule("steep", 10)
+    diffusion = Diffusion(1, schedule)
+    clean, noise, fresh = torch.full((50_000, 1), 3.0), *torch.randn(2, 50_000, 1)
+    diffusion.denoiser.forward = lambda *_: noise
+    earlier = diffusion.step_back(schedule.add_noise(clean, 5, noise), 5, clean, fresh)
+    assert earlier.mean() == pytest.approx(3 * schedule.signal[4] ** 0.5, abs=0.02)
+    assert earlier.var() == pytest.approx(1 - schedule.signal[4], abs=0.02)
+
+
+def test_a_trained_chain_ends_near_the_users_own_item():
+    diffusion = Diffusion(4, noise_schedule("steep", 10))
+    users = torch.eye(4).repeat(32, 1)
+    items = 2 * users.roll(1, dims=1)
+
+    def distance():
+        return (diffusion.chain(users)[0] - items).norm(dim=1).mean()
+
+    assert distance() > 3
+    optimizer = torch.optim.Adam(diffusion.parameters(), 1e-2)
+    for _ in range(400):
+        optimizer.zero_grad()
+        diffusion.loss(users, items).backward()
+        optimizer.step()
+    assert distance() < 0.5
+
+
+def test_each_rule_picks_its_steps():
+    vectors = torch.randn(3, 500, 4)
+
+    def steps(rule):
+        adar = Adar(4, noise_schedule(steps=20), rule)
+        assert adar(*vectors).shape == (500, 4)
+        return adar.last_steps
+
+    assert torch.equal(steps("adaptive"), adaptive_step((vectors[0] * vectors[1]).sum(dim=1), 20))
+    assert steps("random").unique().tolist() == list(range(1, 21))
+    assert steps("fixed").unique().tolist() == [10]
+    assert steps("mixed").unique().tolist() == [2, 5, 10]
+
+
+def test_the_mixed_rule_is_a_weighted_mean_of_one_chain():
+    adar, users = Adar(4, noise_schedule(steps=40), "mixed"), torch.randn(5, 4)
+    with seeded(1):
+        chain = adar.diffusion.chain(users)
+    with seeded(1):
+        mixed = adar(users, users, users)
+    wanted = (chain[4] + 0.9 * chain[5] + 0.8 * chain[10] + 0.7 * chain[20]) / 3.4
+    torch.testing.assert_close(mixed, wanted)
+
+
+def test_the_controls_lie_where_they_should():
+    ones = torch.ones(20_000, 2)
+    between = interpolation(ones, ones, -ones)
+    assert torch.equal(between[:, 0], between[:, 1])
+    assert between.abs().max() <= 1 and between.var() == pytest.approx(1 / 3, abs=0.02)
+
+    schedule = noise_schedule("steep")
+    noised = NoisedPositive(schedule)(0 * ones, ones, -ones)
+    signal = schedule.signal[adaptive_step(0, 50)]
+    assert noised.mean() == pytest.approx(signal**0.5, abs=0.02)
