@@ -59,3 +59,15 @@ class Format:
             raise ValueError(f"{path} is cut off or is not a Recsight {self.name}") from error
         self.check(content, path)
         return {key: value for key, value in content.items() if key not in self.stamp}
+
+
+def require_same_settings(
+    saved: Mapping[str, Any], wanted: Mapping[str, Any], folder: Path
+) -> None:
+    """Refuse to continue or overwrite a run that was made with other settings."""
+    wanted = json.loads(json.dumps(wanted))  # tuples are stored as lists
+    differing = sorted(key for key in {*saved, *wanted} if saved.get(key) != wanted.get(key))
+    if differing:
+        raise ValueError(
+            f"{folder} holds a run with different {', '.join(differing)}: choose another folder"
+        )

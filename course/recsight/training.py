@@ -13,7 +13,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import save_file
 from torch import Tensor, nn
 
-from recsight.storage import Format, replacing
+from recsight.storage import Format, replacing, require_same_settings
 
 RESUME_FORMAT = Format("training state", 1)
 
@@ -101,18 +101,6 @@ class ResumeFile:
                 state.setdefault(int(index), {})[moment] = value
             optimizer.load_state_dict({**optimizer.state_dict(), "state": state})
         return header["notes"]
-
-
-def require_same_settings(
-    saved: Mapping[str, Any], wanted: Mapping[str, Any], folder: Path
-) -> None:
-    """Refuse to continue or overwrite a run that was made with other settings."""
-    wanted = json.loads(json.dumps(wanted))  # tuples are stored as lists
-    differing = sorted(key for key in {*saved, *wanted} if saved.get(key) != wanted.get(key))
-    if differing:
-        raise ValueError(
-            f"{folder} holds a run with different {', '.join(differing)}: choose another folder"
-        )
 
 
 def _under(prefix: str, tensors: Mapping[str, Tensor]) -> dict[str, Tensor]:

@@ -1,0 +1,1 @@
+"""The runs behind each table of the course."""

@@ -1,0 +1,24 @@
+"""RQ-KMeans: cluster the vectors, then cluster what the clusters missed, and so on."""
+
+import warnings
+
+import numpy as np
+from sklearn.cluster import KMeans
+from sklearn.exceptions import ConvergenceWarning
+
+from recsight.arrays import Floats
+from recsight.semantic_ids.quantization import Quantization, checked_vectors
+
+
+def rq_kmeans(vectors: Floats, levels: int = 3, size: int = 256, seed: int = 0) -> Quantization:
+    residuals = checked_vectors(vectors, levels, size)
+    codes, codebooks = [], []
+    for level in range(levels):
+        with warnings.catch_warnings():
+            # Fewer distinct vectors than codes is reported by `usage`, and refused if severe.
+            warnings.simplefilter("ignore", ConvergenceWarning)
+            clusters = KMeans(size, n_init=1, random_state=seed + level).fit(residuals)
+        residuals = residuals - clusters.cluster_centers_[clusters.labels_]
+        codes.append(clusters.labels_)
+        codebooks.append(clusters.cluster_centers_)
+    return Quantization(np.column_stack(codes).astype(np.int64), np.stack(codebooks))
