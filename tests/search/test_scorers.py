@@ -162,6 +162,7 @@ def test_a_scorer_names_its_own_softmax(problem, search):
         ({"users": 3}, "flat list"),
         ({"softmax": "all"}, "one of vocabulary, level, children"),
         ({"exclude": [[1]]}, "each of the 7 users"),
+        ({"exclude": dict.fromkeys(range(7), ())}, "not a mapping"),
         ({"exclude": [[70]] * 7}, "item 70"),
         ({"exclude": [[-1]] * 7}, "item -1"),
         ({"batch_size": 0}, "batch_size"),

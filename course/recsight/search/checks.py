@@ -1,5 +1,6 @@
 """Refusals of bad arguments that several searches share."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -24,6 +25,8 @@ def whole_numbers(values: Any, name: str) -> Ints:
 
 
 def one_per_user(values: Any, users: int, name: str) -> None:
+    if isinstance(values, Mapping):
+        raise ValueError(f"{name} must be a list in the order of the users searched, not a mapping")
     if len(values) != users:
         raise ValueError(
             f"{name} needs one entry for each of the {users:,} users searched, in their order, "

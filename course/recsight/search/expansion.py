@@ -90,7 +90,7 @@ class Expander:
         nodes, counts = catalog.children(depth, parents.node)
         rows = np.arange(len(parents)).repeat(counts)
 
-        # table[rows, tokens], by flat position, which is three times as fast.
+        # table[rows, tokens], by flat position, which NumPy does faster.
         cells = rows * table.shape[1]
         cells += catalog.tokens[depth].take(nodes)
         scores = table.take(cells)

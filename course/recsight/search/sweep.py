@@ -18,7 +18,7 @@ from recsight.search.prefixes import Prefixes
 
 # A narrow first sweep finds a good bound cheaply, and fast growth keeps model calls few.
 FIRST_WIDTH_PER_ITEM = 2
-WIDTH_GROWTH = 8
+WIDTH_GROWTH = 4
 
 
 class BatchTooLargeError(Exception):
