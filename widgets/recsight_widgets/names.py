@@ -29,11 +29,15 @@ def _is_missing(name: Any) -> bool:
     return not isinstance(name, str) and str(name) in {"None", "nan", "<NA>"}
 
 
-def shipped_titles() -> list[str] | None:
-    """The default data set's product titles, if the data is on this machine."""
+def shipped_products() -> tuple[Names | None, Names | None]:
+    """The default data set's titles and departments, if the data is on this machine."""
     from recsight import data
 
-    return list(data.load(DATASET).items["title"]) if data.available(DATASET) else None
+    if not data.available(DATASET):
+        return None, None
+    items = data.load(DATASET).items
+    # In "Beauty > Makeup > Face", the department is Makeup.
+    return items["title"], items["categories"].str.extract(r"> ([\w &]*\w)", expand=False)
 
 
 def shortened(text: str, length: int) -> str:

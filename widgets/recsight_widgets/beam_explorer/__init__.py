@@ -41,7 +41,6 @@ class BeamExplorer(Widget):
     _trees = traitlets.Dict().tag(sync=True)
     _presets = traitlets.Dict().tag(sync=True)
     _token_labels = traitlets.List[list[str]]().tag(sync=True)
-    _categories = traitlets.List[str]().tag(sync=True)
     _item_names = traitlets.List[str]().tag(sync=True, live_only=True)
 
     def __init__(
@@ -56,15 +55,15 @@ class BeamExplorer(Widget):
         step: int | None = None,
         locked: bool = False,
     ) -> None:
-        shipped, categories = trees is None, None
+        shipped = trees is None
         if trees is None:
             from recsight import pretrained
 
-            trees, categories = pretrained.trees(), pretrained.categories(names.DATASET)
+            trees = pretrained.trees()
             if token_labels is None:
                 token_labels = pretrained.token_labels(names.DATASET, names.IDS)
             if item_names is None:
-                item_names = names.shipped_titles()
+                item_names, _ = names.shipped_products()
         arrays = _whole_trees(trees)
         longest = max(int(counts.max()) for counts in trees.counts)
         self.trees, self._roomy = trees, longest <= ROOMY
@@ -84,7 +83,6 @@ class BeamExplorer(Widget):
             _trees=pack({**arrays, "k": trees.k, "roomy": self._roomy, "longest": longest}),
             _presets=_presets(trees.depth, longest),
             _token_labels=_per_step(token_labels, arrays["tokens"]),
-            _categories=names.texts(categories, "categories"),
             _item_names=names.texts(item_names, "item_names", int(arrays["items"].max()) + 1),
         )
 
@@ -119,7 +117,7 @@ class BeamExplorer(Widget):
         from recsight_widgets.beam_explorer.picture import Picture
 
         tree = self.trees[self.user]
-        Picture(tree, self.outcome, self._token_labels, self._categories, self._roomy).draw(figure)
+        Picture(tree, self.outcome, self._token_labels, self._roomy).draw(figure)
 
     @traitlets.validate("widths", "k", "user", "step")
     def _validate(self, proposal: Any) -> Any:

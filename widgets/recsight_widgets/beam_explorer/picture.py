@@ -25,13 +25,12 @@ class Picture:
         tree: Recording,
         outcome: Outcome,
         token_labels: list[list[str]],
-        categories: list[str],
         roomy: bool,
     ) -> None:
         assert tree.tokens is not None and tree.scores is not None and tree.items is not None
         self.tokens, self.scores, self.items = tree.tokens, tree.scores, tree.items
         self.parents, self.depth, self.outcome = tree.parents, tree.depth, outcome
-        self.token_labels, self.categories, self.roomy = token_labels, categories, roomy
+        self.token_labels, self.roomy = token_labels, roomy
         self.rows = min(max(map(len, tree.parents)), max(256, *outcome.widths))
         self.band = 0.66 if roomy else 0.5
 
@@ -139,8 +138,9 @@ class Picture:
     def _item(self, leaf: int) -> str:
         if len(self.token_labels) == self.depth:
             return " › ".join(self._token(d, node) for d, node in enumerate(self.paths[leaf]))
-        item = self.items[leaf]
-        return self.categories[item] if self.categories else f"Item {item}"
+        if self.token_labels:
+            return f"{shortened(self._token(0, self.paths[leaf][0]), 17)} › item {self.items[leaf]}"
+        return f"Item {self.items[leaf]}"
 
     def _edge(self, rank: Any) -> Floats:
         rank = np.minimum(rank, self.rows)

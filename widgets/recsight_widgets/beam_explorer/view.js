@@ -33,7 +33,7 @@ export default defineWidget("beam-explorer", (view) => {
   view.root.append(bars[0], bars[1], html("div", { class: "be-scroll" }, stage), bars[2]);
 
   const scene = {
-    names: new Names(view.get("_token_labels"), view.get("_categories"), view.get("_item_names")),
+    names: new Names(view.get("_token_labels"), view.get("_item_names")),
     color: (name) => view.color(name),
     focus: null,
   };

@@ -9,8 +9,8 @@ export function probability(score) {
 }
 
 export class Names {
-  constructor(tokenLabels, categories, itemNames) {
-    Object.assign(this, { tokenLabels, categories, itemNames });
+  constructor(tokenLabels, itemNames) {
+    Object.assign(this, { tokenLabels, itemNames });
   }
 
   token(depth, token) {
@@ -35,7 +35,8 @@ export class Names {
     const item = tree.items[leaf];
     if (this.itemNames[item]) return this.itemNames[item];
     if (this.#spellsItems(tree)) return this.prefix(tree, tree.depth - 1, leaf);
-    return this.categories[item] ? `${this.categories[item]}, item ${item}` : `Item ${item}`;
+    const family = this.gloss(tree, 0, tree.path(tree.depth - 1, leaf)[0]);
+    return family ? `${family} › item ${item}` : `Item ${item}`;
   }
 
   #spellsItems(tree) {

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import traitlets
@@ -19,11 +19,17 @@ if TYPE_CHECKING:
 MOST_ITEMS = 1_000_000
 
 
+class Categories(NamedTuple):
+    names: list[str]  # commonest first, since only the first few get a colour; the last is ""
+    numbers: Ints  # (items,)
+
+
 class CodeTree(Widget):
     """A catalogue's codes as a tree. With no `catalog` it shows Beauty's RQ-KMeans codes.
 
     `catalog` is a `Catalog`, or an (items, depth) table of codes, which may repeat.
     `item_names` and `categories` have an entry per item row. Names are shown live and never saved.
+    `token_labels` names the first step's tokens.
     """
 
     title = "Code tree"
@@ -31,7 +37,9 @@ class CodeTree(Widget):
 
     prefix = traitlets.Any(help="The chosen tokens, from the first step on.").tag(sync=True)
 
-    _catalog = traitlets.Dict().tag(sync=True)
+    _codes = traitlets.Dict().tag(sync=True)
+    _categories = traitlets.Dict().tag(sync=True)
+    _live_categories = traitlets.Dict().tag(sync=True, live_only=True)
     _item_names = traitlets.List[str]().tag(sync=True, live_only=True)
 
     def __init__(
@@ -40,15 +48,18 @@ class CodeTree(Widget):
         item_names: names.Names | None = None,
         categories: names.Names | None = None,
         prefix: Iterable[int] | None = None,
+        token_labels: names.Names | None = None,
     ) -> None:
+        live = None  # Amazon's categories of single items are not ours to save
         if catalog is None:
             from recsight import pretrained
 
             catalog = pretrained.catalog(names.DATASET, names.IDS)
-            if categories is None:
-                categories = pretrained.categories(names.DATASET)
-            if item_names is None:
-                item_names = names.shipped_titles()
+            titles, departments = names.shipped_products()
+            item_names = titles if item_names is None else item_names
+            live = departments if categories is None else None
+            if token_labels is None:
+                token_labels = pretrained.token_labels(names.DATASET, names.IDS)
         if isinstance(catalog, Catalog):
             self.codes = catalog.codes
         else:
@@ -57,20 +68,13 @@ class CodeTree(Widget):
         if (count := len(self.codes)) > MOST_ITEMS:
             raise ValueError(f"the code tree takes {MOST_ITEMS:,} items, not {count:,}")
 
-        # Categories are numbered from the commonest, since only the first few get a colour.
-        labels = names.texts(categories, "categories", count)[:count] or [""] * count
-        self.category_names = [label for label, _ in Counter(labels).most_common() if label] + [""]
-        numbers = {label: number for number, label in enumerate(self.category_names)}
-        self.categories: Ints = np.array([numbers[label] for label in labels])
-
-        content = {
-            "tokens": list(self.codes.T),
-            "categories": self.categories,
-            "categoryNames": self.category_names,
-        }
+        self.categories = _numbered(categories, count)
+        self.token_labels = names.texts(token_labels, "token_labels", self.codes[:, 0].max() + 1)
         super().__init__(
             prefix=self._valid(self.branches(())[0][:1] if prefix is None else prefix),
-            _catalog=pack(content),
+            _codes=pack({"tokens": list(self.codes.T), "labels": self.token_labels}),
+            _categories=pack(self.categories._asdict()),
+            _live_categories={} if live is None else pack(_numbered(live, count)._asdict()),
             _item_names=names.texts(item_names, "item_names", count),
         )
 
@@ -90,8 +94,8 @@ class CodeTree(Widget):
         return tokens[order], counts[order]
 
     def headline(self) -> str:
-        mix = np.bincount(self.categories[self.items])
-        commonest = self.category_names[mix.argmax()]
+        mix = np.bincount(self.categories.numbers[self.items])
+        commonest = self.categories.names[mix.argmax()]
         share = f", {mix.max() / mix.sum():.0%} of them {commonest}" if commonest else ""
         count = f"{mix.sum():,} of {len(self.codes):,} items"
         return f"CodeTree(prefix {self.prefix} holds {count}{share})"
@@ -110,3 +114,10 @@ class CodeTree(Widget):
         if len(prefix) > self.codes.shape[1] or len(self.under(prefix)) == 0:
             raise ValueError(f"no item's code starts with {prefix}")
         return prefix
+
+
+def _numbered(categories: names.Names | None, count: int) -> Categories:
+    labels = names.texts(categories, "categories", count)[:count] or [""] * count
+    known = [label for label, _ in Counter(labels).most_common() if label] + [""]
+    numbers = {label: number for number, label in enumerate(known)}
+    return Categories(known, np.array([numbers[label] for label in labels]))

@@ -26,7 +26,7 @@ def draw(tree: "CodeTree", figure: Figure) -> None:
     title = f"Prefix {chosen} holds {len(tree.items):,} of {len(tree.codes):,} items"
     figure.suptitle(title, x=0.01, ha="left", weight="bold")
 
-    named = tree.category_names[:-1]
+    named = tree.categories.names[:-1]
     labels = [shortened(name, 18) for name in named[: len(LIGHT.series)]]
     labels += ["other"] * (len(named) > len(labels))
     if labels:
@@ -41,15 +41,21 @@ def _step(tree: "CodeTree", d: int, axes: Axes) -> None:
     if chosen and chosen[0] not in shown:
         shown[-1] = chosen[0]
 
-    coloured = min(len(LIGHT.series), len(tree.category_names) - 1)
-    groups = np.where(tree.categories < coloured, tree.categories, len(LIGHT.series))
+    coloured = np.clip(len(tree.categories.names) - 1, 1, len(LIGHT.series))
+    groups = np.where(
+        tree.categories.numbers < coloured, tree.categories.numbers, len(LIGHT.series)
+    )
     mix = np.array(
         [np.bincount(groups[tree.under((*before, t))], minlength=len(COLOURS)) for t in shown]
     )
     for counts, ends, colour in zip(mix.T, mix.cumsum(axis=1).T, COLOURS, strict=True):
         if counts.any():
             axes.barh(range(len(shown)), counts, left=ends - counts, color=colour)
-    axes.set_yticks(range(len(shown)), [f"▸ {t}" if t in chosen else str(t) for t in shown])
+    gloss = [
+        shortened(tree.token_labels[t], 24) if tree.token_labels and not d else "" for t in shown
+    ]
+    ticks = [f"{'▸ ' * (t in chosen)}{name} {t}" for t, name in zip(shown, gloss, strict=True)]
+    axes.set_yticks(range(len(shown)), ticks)
     axes.set(ylim=(ROWS - 0.5, -0.5), xlabel="items", ylabel="token")
     axes.locator_params(axis="x", integer=True, nbins=4)
     axes.set_title(f"Step {d + 1}: {len(shown)} of {len(tokens):,} tokens", size=10)

@@ -10,13 +10,18 @@ const SERIES = ["blue", "amber", "green", "purple", "red", "teal"];
 const [MOST_TOKENS, MOST_ITEMS] = [1024, 200];
 
 export default defineWidget("code-tree", (view) => {
-  const catalog = view.data("_catalog");
-  const { tokens, categories, categoryNames } = catalog;
-  const root = Branch.root(catalog);
+  const { tokens, labels } = view.data("_codes");
+  const { numbers: categories, names: categoryNames } = {
+    ...view.data("_categories"),
+    ...view.data("_live_categories"),
+  };
+  const root = Branch.root({ tokens, categories });
   const choose = (prefix) => view.set({ prefix });
   const codeOf = (item) => tokens.map((step) => step[item]);
   const nameOf = (item) => view.get("_item_names")[item] || `Item ${item}`;
-  const ink = (category) => `var(--rs-${(categoryNames[category] && SERIES[category]) || "muted"})`;
+  const groupOf = (item) => categoryNames[categories[item]] || (labels[tokens[0][item]] ?? "");
+  const ink = (category) =>
+    `var(--rs-${((categoryNames[category] || categoryNames.length === 1) && SERIES[category]) || "muted"})`;
   const swatch = (category) =>
     html("i", { class: "ct-swatch", style: `background: ${ink(category)}` });
 
@@ -51,6 +56,7 @@ export default defineWidget("code-tree", (view) => {
 
   function option(branch, largest) {
     const { items, mix, prefix } = branch;
+    const label = prefix.length === 1 && labels[prefix[0]];
     const parts = mix.map(([category, { length }]) =>
       html("i", { style: `flex: ${length}; background: ${ink(category)}` }),
     );
@@ -58,7 +64,7 @@ export default defineWidget("code-tree", (view) => {
       "div",
       { role: "option", title: makeUp(branch), onclick: () => choose(prefix) },
       html("b", {}, String(prefix.at(-1))),
-      html("span", { class: "rs-ellipsis" }, categoryNames[mix[0][0]]),
+      html("span", { class: "rs-ellipsis" }, label || categoryNames[mix[0][0]]),
       html("span", { class: "rs-muted" }, grouped(items.length)),
       html("span", { class: "ct-bar", style: `width: ${(100 * items.length) / largest}%` }, parts),
     );
@@ -179,8 +185,7 @@ export default defineWidget("code-tree", (view) => {
     update(up, { disabled: prefix.length ? null : "" });
     columns.forEach((each, d) => each.show(trail[d], trail[d + 1]));
 
-    const matches = (item) =>
-      `${nameOf(item)} ${categoryNames[categories[item]]}`.toLowerCase().includes(query);
+    const matches = (item) => `${nameOf(item)} ${groupOf(item)}`.toLowerCase().includes(query);
     const found = query ? root.items.filter(matches) : items;
     const byCode = (a, b) => tokens.reduce((order, step) => order || step[a] - step[b], 0);
     const shown = found.slice(0, MOST_ITEMS).sort(byCode);
