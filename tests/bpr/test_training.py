@@ -66,7 +66,7 @@ def test_lambda_zero_is_exactly_the_base_run(toy, synthetic):
             },
         ),
         ("lightgcn", {}, {"layers": 1, "l2": 0.5}),
-        ("ngcf", {}, {"layers": 1, "dropout": 0.6, "l2": 0.5}),
+        ("ngcf", {}, {"layers": 1, "dropout": 0.6, "l2": 0.5, "layer_pace": 3}),
         ("gru4rec", {}, {"layers": 1, "dropout": 0.6, "hidden": 8, "max_length": 2}),
         ("sasrec", {}, {"layers": 1, "dropout": 0.1, "hidden": 8, "heads": 1, "max_length": 2}),
         ("cl4srec", {}, {"contrast": 0.9, "crop": 0.9, "mask": 0.9, "reorder": 0.9}),

@@ -12,14 +12,15 @@ from recsight.adar.schedule import SCHEDULES
 Part = str | Callable[..., Any]  # a built-in part's name, or your own part
 
 # Each built-in part, with the settings that only some parts read.
-_ATTENTION = ("layers", "dropout", "max_length", "hidden", "heads")
+_NETWORK = ("layers", "dropout", "layer_pace")
+_ATTENTION = (*_NETWORK, "max_length", "hidden", "heads")
 _DIFFUSION = ("strength", "schedule", "steps")
 PARTS: dict[str, dict[str, tuple[str, ...]]] = {
     "encoder": {
         "mf": (),
         "lightgcn": ("layers",),
-        "ngcf": ("layers", "dropout"),
-        "gru4rec": ("layers", "dropout", "max_length", "hidden"),
+        "ngcf": _NETWORK,
+        "gru4rec": (*_NETWORK, "max_length", "hidden"),
         "sasrec": _ATTENTION,
         "cl4srec": (*_ATTENTION, "contrast", "crop", "mask", "reorder"),
     },
@@ -77,6 +78,7 @@ class Config:
 
     batch_size: int = 2048  # (user, positive) pairs per update
     learning_rate: float = 1e-3
+    layer_pace: float = 1.0  # share of the learning rate for all but the user and item tables
     l2: float = 0.0
     epochs: int = 300  # at most
     patience: int = 10  # epochs without a better validation Recall@10 before stopping

@@ -5,18 +5,23 @@ from typing import Any
 
 from recsight.bpr.config import Config, require_choice
 
-_LIGHTGCN = Config(encoder="lightgcn", batch_size=8192, learning_rate=2e-2, l2=3e-3, patience=20)
-_HARD = replace(_LIGHTGCN, batch_size=4096, learning_rate=1e-2, l2=2e-3, patience=6)
-_SEQUENTIAL = Config(layers=2, steps=20, batch_size=1536, learning_rate=3e-3)
-_SASREC = replace(_SEQUENTIAL, encoder="sasrec", dropout=0.5)
+_LIGHTGCN = Config(encoder="lightgcn", batch_size=8192, learning_rate=2e-2, l2=3e-3, patience=15)
+_HARD = replace(_LIGHTGCN, batch_size=4096, learning_rate=1e-2, patience=5)
+# For these, one validation costs as much as an epoch of training.
+_NETWORK = Config(l2=1e-2, validate_every=4, patience=12)
+_SEQUENTIAL = replace(_NETWORK, layers=2, steps=20, batch_size=1536, learning_rate=5e-3)
+_SASREC = replace(_SEQUENTIAL, encoder="sasrec", dropout=0.5, layer_pace=0.02)
 _PRESETS = {
-    "mf": Config(batch_size=8192, learning_rate=1e-2, l2=3e-2, patience=20),
+    "mf": Config(batch_size=8192, learning_rate=1e-2, l2=6e-2, patience=15),
     "lightgcn": _LIGHTGCN,
-    "ngcf": Config(encoder="ngcf", dropout=0.1, batch_size=8192, learning_rate=5e-3, l2=1e-2),
-    "dns": replace(_HARD, sampler="dns"),
-    "mixgcf": replace(_HARD, sampler="mixgcf"),
-    "ahns": replace(_HARD, sampler="ahns", beta=20),
-    "gru4rec": replace(_SEQUENTIAL, encoder="gru4rec", hidden=256, dropout=0.2),
+    "ngcf": replace(
+        _NETWORK, encoder="ngcf", dropout=0.1, batch_size=8192, learning_rate=1e-2, layer_pace=0.05
+    ),
+    "dns": replace(_HARD, sampler="dns", candidates=16),
+    "mixgcf": replace(_HARD, sampler="mixgcf", l2=2e-3),
+    # The published beta, 0.1, aims at a score near 0, which under LightGCN is an easy negative.
+    "ahns": replace(_HARD, sampler="ahns", beta=20, l2=5e-3),
+    "gru4rec": replace(_SEQUENTIAL, encoder="gru4rec", hidden=256, dropout=0.2, layer_pace=0.2),
     "sasrec": _SASREC,
     "cl4srec": replace(_SASREC, encoder="cl4srec"),
 }

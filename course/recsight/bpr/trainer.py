@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -33,11 +34,7 @@ def train(
     """
     model = Model(dataset, config, device)
     best = copy.deepcopy(model.weights)
-    optimizers: Optimizers = {
-        name: torch.optim.Adam(part.parameters(), config.learning_rate, fused=True)
-        for name, part in model.weights.items()
-        if name == "encoder" or hasattr(part, "loss")
-    }
+    optimizers = _optimizers(model)
     resume = None
     if folder is not None:
         settings = model.identity() | config.settings()
@@ -76,6 +73,21 @@ def train(
     if folder is not None:
         model.save(folder)
     return model
+
+
+def _optimizers(model: Model) -> Optimizers:
+    # A table's row is in few batches and needs long steps. Layers are in every batch, and
+    # learn better with short ones.
+    rate, layers = model.config.learning_rate, dict(model.encoder.named_parameters())
+    tables = [layers.pop(name) for name in ("users", "items") if name in layers]
+    groups: list[dict[str, Any]] = [
+        {"params": tables},
+        {"params": list(layers.values()), "lr": rate * model.config.layer_pace},
+    ]
+    optimizers: Optimizers = {"encoder": torch.optim.Adam(groups, rate, fused=True)}
+    if isinstance(model.synthetic, torch.nn.Module) and hasattr(model.synthetic, "loss"):
+        optimizers["synthetic"] = torch.optim.Adam(model.synthetic.parameters(), rate, fused=True)
+    return optimizers
 
 
 def _finished(model: Model) -> bool:

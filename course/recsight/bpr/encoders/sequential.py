@@ -46,6 +46,10 @@ class SASRec(SequentialEncoder):
         self.positions = nn.Parameter(xavier_table(config.max_length, config.dim).data * 0.1)
         self.input_norm = nn.LayerNorm(config.dim)
         self.blocks = nn.Sequential(*(_Block(config) for _ in range(config.layers)))
+        for layer in self.blocks.modules():  # small, so that each block starts near the identity
+            if isinstance(layer, nn.Linear):
+                nn.init.normal_(layer.weight, std=0.02)
+                nn.init.zeros_(layer.bias)
 
     def read(self, vectors: Tensor) -> Tensor:
         vectors = vectors + self.positions[: vectors.shape[1]]
