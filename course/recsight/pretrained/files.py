@@ -12,7 +12,7 @@ SETTINGS = tuple((dataset, tokenizer) for dataset in DATASETS for tokenizer in T
 
 EARLY = ("beauty", "rq-kmeans-early")
 """The Beauty RQ-KMeans run as it stood after EARLY_EPOCH epochs: a weaker model."""
-EARLY_EPOCH = 3
+EARLY_EPOCH = 2
 
 
 def model_folder(dataset: str, tokenizer: str) -> Path:

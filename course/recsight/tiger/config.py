@@ -14,10 +14,10 @@ class TigerConfig:
     dropout: float = 0.1
     input_dropout: float = 0.1
 
-    epochs: int = 24
+    epochs: int = 20
     batch_size: int = 512  # next-item targets per step
     learning_rate: float = 4e-3
-    weight_decay: float = 0.1
+    weight_decay: float = 0.2
     seed: int = 0
 
     def __post_init__(self) -> None:

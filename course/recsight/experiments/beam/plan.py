@@ -10,7 +10,7 @@ from recsight import data
 from recsight.experiments.beam import studies
 from recsight.experiments.beam.figures import Setting
 from recsight.experiments.runs import Row, Run
-from recsight.pretrained.files import EARLY
+from recsight.pretrained.files import EARLY, SETTINGS
 from recsight.tiger_files import read_description
 
 
@@ -29,7 +29,9 @@ def plan(models: Path, setting: Setting) -> list[Run]:
     if not data.available(dataset):
         return runs
     with_rows = partial(run, histories=data.load(dataset).sequence_hash)
-    runs.append(with_rows("decoding", partial(studies.decoding, folder, dataset)))
+    # Following the true item takes a real beam for every user: do it in full where lessons show it.
+    followed = ["Beam-50", "Front-151", "Beam-100"] if setting == SETTINGS[0] else ["Beam-50"]
+    runs.append(with_rows("decoding", partial(studies.decoding, folder, dataset, followed)))
     if dataset == "sports":
         runs.append(with_rows("long-outputs", partial(studies.long_outputs, folder, dataset)))
     if setting != EARLY:

@@ -1,5 +1,6 @@
 """What is measured on one model. Each study returns rows of (schedule, measure, value)."""
 
+from collections.abc import Collection
 from pathlib import Path
 
 import numpy as np
@@ -48,10 +49,11 @@ def replaying(folder: Path) -> list[Row]:
     return rows
 
 
-def decoding(folder: Path, dataset: str) -> list[Row]:
-    """Real searches for all test users: accuracy, and where the true next item falls."""
+def decoding(folder: Path, dataset: str, followed: Collection[str] = ("Beam-50",)) -> list[Row]:
+    """Accuracy over all test users, and where the `followed` beams prune the true next item."""
     tiger, test = _model_and_users(folder, dataset)
     scorer, users = tiger.scorer(test.histories), np.arange(len(test.targets))
+    recording = Recording.load(folder / "test.npz")
     exact = exact_top_k(scorer, tiger.catalog, users)
     rows = [
         mean_row(EXACT, "prefixes expanded", exact.expanded),
@@ -62,13 +64,16 @@ def decoding(folder: Path, dataset: str) -> list[Row]:
     for name in ("Beam-50", "Front-151", "Beam-100"):
         # Only the top 10 is used, so an item that ranks lower counts as lost at the last step.
         widths = (*SCHEDULES[name][:-1], 10)
-        beam = beam_search(scorer, tiger.catalog, users, widths, follow=test.targets)
-        lists[name] = beam.items
-        rows.append(
-            mean_row(name, "share of the exact top 10", metrics.recall(beam.items, exact.items))
-        )
-        for step in range(1, len(widths) + 1):
-            rows.append(mean_row(name, f"true item lost at step {step}", beam.fell_at == step))
+        # A beam that loses none of a user's exact top 10 returns just that, and need not be run.
+        run = users if name in followed else users[~recording.replay(widths).intact]
+        beam = beam_search(scorer, tiger.catalog, run, widths, follow=test.targets[run])
+        lists[name] = exact.items.copy()
+        lists[name][run] = beam.items
+        found = metrics.recall(lists[name], exact.items)
+        rows.append(mean_row(name, "share of the exact top 10", found))
+        if name in followed:
+            for step in range(1, len(widths) + 1):
+                rows.append(mean_row(name, f"true item lost at step {step}", beam.fell_at == step))
 
     base_hits = metrics.recall(lists["Beam-50"], test.targets)
     for name, items in lists.items():
