@@ -22,8 +22,8 @@ export class Cuts {
     // Among bars the grip hangs below the line, where it hides nothing that is kept.
     // Among named boxes it sits beside them.
     const wide = frame.pitch > (frame.roomy ? 168 : 110);
-    const grip = wide ? 76 : 46;
-    const length = frame.roomy ? frame.band + grip : Math.max(frame.band, grip) + 8;
+    const grip = wide ? 78 : 48;
+    const length = frame.roomy ? frame.band + grip : Math.max(frame.band + 8, grip + 14);
     this.lines.forEach((line, d) => {
       update(line, {
         style: `width: ${Math.min(length, frame.pitch)}px; translate: ${frame.left(d) - 4}px ${places[d]}px`,

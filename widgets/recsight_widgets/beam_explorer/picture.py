@@ -121,7 +121,7 @@ class Picture:
             )
             self.axes.plot(*np.concatenate([line, onward]).T, color=LIGHT.green, lw=1.5)
 
-        name = f"{leaf + 1}  {shortened(self._item(leaf), 30)}"
+        name = f"{leaf + 1}  {shortened(self._item(leaf), 29)}"
         if len(self.paths) > 12:
             self._text(self.depth, y, f"✕ {name}" if fell else name)
         else:
@@ -139,7 +139,7 @@ class Picture:
         if len(self.token_labels) == self.depth:
             return " › ".join(self._token(d, node) for d, node in enumerate(self.paths[leaf]))
         if self.token_labels:
-            return f"{shortened(self._token(0, self.paths[leaf][0]), 17)} › item {self.items[leaf]}"
+            return f"{shortened(self._token(0, self.paths[leaf][0]), 15)} › item {self.items[leaf]}"
         return f"Item {self.items[leaf]}"
 
     def _edge(self, rank: Any) -> Floats:

@@ -12,7 +12,10 @@ export function header(view, replay) {
   const [result, reason] = [html("strong"), html("span", { class: "rs-muted" })];
   const budget = stat("Prefix budget", { title: "1 + the widths of all steps but the last" });
   const recall = stat("Search Recall", { title: "The share of the exact top items that is found" });
-  const overall = replay.users > 1 ? stat(`All ${grouped(replay.users)} users`) : null;
+  const overall =
+    replay.users > 1
+      ? stat(`These ${grouped(replay.users)} users`, { title: "Their Search Recall together" })
+      : null;
   const sentence = html("div", { class: "be-story", role: "status" }, result, reason);
   const element = html("div", { class: "be-header" }, sentence, row(budget, recall, overall));
 
