@@ -17,7 +17,7 @@ SHOW_POINTER = """() => {
     const ring = document.body.appendChild(document.createElement("div"));
     ring.style = `position: fixed; top: -9px; left: -9px; width: 14px; height: 14px; z-index: 9;
         border: 2px solid black; border-radius: 50%; background: #fff9; pointer-events: none`;
-    onpointermove = (event) => (ring.style.translate = `${event.x + 26}px ${event.y + 18}px`);
+    onpointermove = (event) => (ring.style.translate = `${event.x + 8}px ${event.y + 26}px`);
 }"""
 
 
@@ -48,6 +48,8 @@ def film(tab):
         yield frame()
         if widget.locator('[data-fate="lost"]').count() == 0:
             break
+    else:
+        raise RuntimeError("no width of step 1 recovered every item of the opening user")
     yield frame(2800)
 
 
