@@ -1,7 +1,7 @@
 """What ships with the course: models, recordings and results. Only `tiger` imports torch."""
 
 from recsight.pretrained.files import DATASETS, EARLY, SETTINGS, TOKENIZERS
-from recsight.pretrained.items import categories, item_vectors, token_labels
+from recsight.pretrained.items import item_vectors, token_labels
 from recsight.pretrained.measured import published, results, true_item_losses
 from recsight.pretrained.models import catalog, recording, tiger, trees
 
@@ -11,7 +11,6 @@ __all__ = [
     "SETTINGS",
     "TOKENIZERS",
     "catalog",
-    "categories",
     "item_vectors",
     "published",
     "recording",

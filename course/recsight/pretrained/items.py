@@ -20,11 +20,3 @@ def item_vectors(dataset: str = "beauty") -> Floats:
 def token_labels(dataset: str = "beauty", tokenizer: str = "rq-kmeans") -> list[str]:
     """For each first token, the commonest category among its items."""
     return LABELS_FORMAT.read_json(model_folder(dataset, tokenizer) / "labels.json")["labels"]
-
-
-def categories(dataset: str = "beauty") -> list[str]:
-    """For each item, the label of its first token."""
-    from recsight.pretrained.models import catalog
-
-    labels = token_labels(dataset)
-    return [labels[token] for token in catalog(dataset).codes[:, 0]]
