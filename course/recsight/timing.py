@@ -9,6 +9,8 @@ import pandas as pd
 
 from recsight.arrays import Ints
 from recsight.search import Catalog, Ranking, Scorer, Session, beam_search, exact_top_k
+from recsight.search.exact import MAX_EXPANDED
+from recsight.search.expansion import Seen
 from recsight.search.scorers import start_session
 
 Widths = tuple[int, ...] | None
@@ -30,21 +32,32 @@ def time_decoders(
     decoders: Mapping[str, Widths],
     users_per_call: int = 1,
     k: int = 10,
+    *,
+    exclude: Seen | None = None,
+    softmax: str | None = None,
+    max_expanded: int = MAX_EXPANDED,
 ) -> pd.DataFrame:
     """A row per call and decoder, in milliseconds per user: encoder, decoder, search and total.
 
     Decoders take turns in a shuffled order, so that a busy moment on the machine favours none.
     """
-    calls = np.split(users, range(users_per_call, len(users), users_per_call))
+
+    def run(scorer: Scorer, call: slice, widths: Widths) -> None:
+        seen = None if exclude is None else exclude[call]
+        limit = {"max_expanded": max_expanded} if widths is None else {}
+        decode(scorer, catalog, users[call], widths, k, exclude=seen, softmax=softmax, **limit)
+
+    calls = [slice(start, start + users_per_call) for start in range(0, len(users), users_per_call)]
     for widths in decoders.values():  # a first call pays for setting up
-        decode(scorer, catalog, calls[0], widths, k)
+        run(scorer, calls[0], widths)
     random = np.random.default_rng(0)
     rows = []
     for call, batch in enumerate(calls):
         for name in random.permutation(list(decoders)).tolist():
             watch = _Stopwatch(scorer)
-            watch.timed("total", decode, watch, catalog, batch, decoders[name], k)
-            per_user = {part: 1000 * spent / len(batch) for part, spent in watch.seconds.items()}
+            watch.timed("total", run, watch, batch, decoders[name])
+            size = len(users[batch])
+            per_user = {part: 1000 * spent / size for part, spent in watch.seconds.items()}
             rows.append({"name": name, "call": call, **per_user})
     table = pd.DataFrame(rows).set_index(["name", "call"]).sort_index()
     return table.assign(search=table["total"] - table["encoder"] - table["decoder"])
