@@ -28,6 +28,8 @@ def load(dataset: str, tokenizer: str) -> dict[int, Curves]:
 
 
 def save(dataset: str, tokenizer: str, curves: Mapping[int, Curves]) -> None:
-    tables = {f"{name}_{k}": table for k in KS for name, table in curves[k].items()}
+    arrays = FORMAT.stamp
+    for k in KS:
+        arrays |= {f"{name}_{k}": table for name, table in curves[k].items()}
     with replacing(model_folder(dataset, tokenizer) / "frontier.npz") as scratch:
-        np.savez_compressed(scratch, **(FORMAT.stamp | tables))
+        np.savez_compressed(scratch, **arrays)

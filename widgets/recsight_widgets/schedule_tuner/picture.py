@@ -18,7 +18,7 @@ def draw_tuner(
 ) -> None:
     recording, k = model.recording, outcome.k
     total = int(np.minimum(recording.counts[-1], k).sum())
-    steps, chart = figure.subplots(1, 2, width_ratios=(1, 2))
+    steps, chart = figure.subplots(1, 2, width_ratios=(1, 2), gridspec_kw={"wspace": 0.06})
     figure.suptitle(
         f"{model.name}, {model.users}: budget {outcome.budget}, "
         f"Search Recall@{k} {outcome.search_recall:.4f}",

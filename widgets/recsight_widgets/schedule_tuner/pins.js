@@ -51,7 +51,7 @@ function card(view, name, i, add) {
     if (!pin) return;
     update(element, { "data-current": String(pin.widths) === String(now.widths) ? "" : null });
     update(widths, { text: pin.widths.join(", ") });
-    update(result, { text: `${recallText(pin)} at ${grouped(pin.budget)}` });
+    update(result, { text: `${recallText(pin)} · budget ${grouped(pin.budget)}` });
   };
   return element;
 }

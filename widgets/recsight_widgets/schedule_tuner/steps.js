@@ -5,6 +5,8 @@ import { checkbox, row } from "../shared/controls.js";
 import { draggable, html, update } from "../shared/dom.js";
 import { clamp, grouped } from "../shared/numbers.js";
 
+// The bars are in proportion to one another, and all shrink as the losses fall towards this share.
+const SLIGHT_LOSS = 0.002;
 const KEYS = {
   ArrowRight: 1,
   ArrowUp: 1,
@@ -25,7 +27,7 @@ export function steps(view) {
     { class: "st-steps" },
     html("span"),
     row(html("b", {}, "Width"), depth > 2 ? lock : null),
-    row(html("b", {}, "Items lost there"), html("span", { class: "st-note" }, "log scale")),
+    html("b", {}, "Items lost there"),
   );
 
   let most = 1; // the end of every track. It only grows, so it never shifts under a drag
@@ -81,7 +83,8 @@ export function steps(view) {
       const [width, lost] = [now.widths[d], now.lostAtStep[d]];
       update(rail, { style: `--share: ${width / most}` });
       update(grip, { text: grouped(width), "aria-valuenow": width, "aria-valuemax": most });
-      update(bar, { style: `--share: ${Math.log1p(lost) / Math.log1p(ledger.total)}` });
+      const full = Math.max(...now.lostAtStep) + SLIGHT_LOSS * ledger.total;
+      update(bar, { style: `--share: ${lost / full}` });
       update(count, { text: lost ? grouped(lost) : "none" });
       update(loss, { "data-none": lost ? null : "" });
     };
