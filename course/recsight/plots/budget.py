@@ -101,7 +101,7 @@ def boxes(ranks: Sequence[tuple[int, int]], schedules: Sequence[tuple[int, int]]
     figure, panels = subplots(columns=len(schedules), height=2.6, sharey=True)
     counts = []
     for axes, (first, second) in zip(panels, schedules, strict=True):
-        kept = (places <= (first, second)).all(axis=1)
+        kept = (places[:, 0] <= first) & (places[:, 1] <= second)
         counts.append(int(kept.sum()))
         box = ([0, first + 0.5, first + 0.5, 0], [0, 0, second + 0.5, second + 0.5])
         axes.fill(*box, facecolor=(LIGHT.blue, 0.12), edgecolor=LIGHT.amber, linewidth=2)
