@@ -161,15 +161,14 @@ def longer_outputs(results: pd.DataFrame) -> Finding:
     rule="In each Sports setting and for each K, the top K is the same for at least 99% of users",
 )
 def lean_long_beam(results: pd.DataFrame) -> Finding:
-    same = {
-        f"{label(setting)}, K = {k}": find(
-            results, setting, "All-1.5K", f"same top {k} as width 2K"
-        )
-        for setting in SPORTS
-        for k in (100, 200)
-    }
-    ours = "; ".join(f"{case}: {share:.1%}" for case, share in same.items())
-    return Finding(f"Share of users: {ours}", [share.value >= 0.99 for share in same.values()])
+    cases = [(setting, k) for setting in SPORTS for k in (100, 200)]
+    same = [find(results, s, "All-1.5K", f"same top {k} as width 2K") for s, k in cases]
+    shared = min(find(results, s, "All-1.5K", f"share of width 2K's top {k}") for s, k in cases)
+    return Finding(
+        f"The same list for {min(same):.1%} to {max(same):.1%} of users, though at least "
+        f"{shared:.1%} of its items are the same",
+        [share.value >= 0.99 for share in same],
+    )
 
 
 @claim(
