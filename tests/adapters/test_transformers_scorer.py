@@ -98,6 +98,11 @@ def test_attention_that_cant_be_shared_is_scored_without_a_cache(kind, capsys):
     assert ranking.items[1].tolist() == np.argsort(-scores)[:3].tolist()
 
 
+def test_half_precision_keeps_the_cache_only_where_it_is_right():
+    assert scorer_of(make_model("llama").bfloat16()).cached
+    assert not scorer_of(make_model("mistral", initializer_range=0.02).bfloat16()).cached
+
+
 def test_a_forced_first_token_is_read_before_the_code():
     model = make_model("bart")
     model.generation_config.forced_bos_token_id = 4

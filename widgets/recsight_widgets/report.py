@@ -6,6 +6,7 @@ import jinja2
 
 from recsight.diagnosis import Diagnosis, words
 from recsight.search import Recording
+from recsight.search.schedules import Schedule
 from recsight.storage import replacing
 from recsight_widgets import assets
 from recsight_widgets.schedule_tuner import PIN_NAMES, ScheduleTuner
@@ -19,8 +20,8 @@ def tuner(found: Diagnosis) -> ScheduleTuner:
         found.current.widths,
         found.k,
         tune_on=_fitting(found.recording[found.tuning_users]),
-        max_budget=max(int(found.frontier["budget"].max()), found.current.budget),
-        pins=[trial.widths for trial in found.held_out.values()],
+        max_budget=2 * max(found.recommended.budget, found.current.budget),
+        pins=_pinned(found).values(),
     )
 
 
@@ -32,12 +33,19 @@ def save_report(found: Diagnosis, path: str | Path, name: str = "your model") ->
         verdict=words.verdict(found),
         protocol=words.protocol(found),
         sections=words.sections(found),
-        pins=dict(zip(PIN_NAMES, found.held_out, strict=False)),
+        pins=dict(zip(PIN_NAMES, _pinned(found), strict=False)),
         tuner=tuner(found).to_html(),
         style=assets.stylesheet(Path(__file__).with_suffix(".css")),
     )
     with replacing(path) as scratch:
         scratch.write_text(page, encoding="utf-8")
+
+
+def _pinned(found: Diagnosis) -> dict[str, Schedule]:
+    pins = {name: trial.widths for name, trial in found.held_out.items()}
+    if len(set(pins["current"])) == 1:  # the tuner has a whole line of uniform beams
+        del pins["current"]
+    return pins
 
 
 def _fitting(recording: Recording) -> Recording:

@@ -46,10 +46,15 @@ class SharedHistory:
         attention_mask: Tensor | None,
         scaling: float | None = None,
         position_bias: Tensor | None = None,
-        **_: Any,
+        **options: Any,
     ) -> Tensor:
         layer = self.layers[module.layer_idx]
-        rows, heads, _one, size = query.shape
+        # In half precision, rounding could hide these from the scorer's comparison of results.
+        window = options.get("sliding_window") or np.inf
+        too_long = window < layer.keys.shape[2] + key.shape[2]
+        if too_long or any(options.get(name) is not None for name in ("softcap", "s_aux")):
+            raise NotImplementedError("sliding windows, capped logits and attention sinks")
+        rows, heads, _, size = query.shape
         scale = size**-0.5 if scaling is None else scaling
         query = query.reshape(rows, key.shape[1], -1, size)  # heads that share keys, side by side
 

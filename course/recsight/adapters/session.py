@@ -63,7 +63,7 @@ class CachedSession:
         ids = language.levels[depth - 1][language.tensor(tokens), None]
         inputs: dict[str, Any]
         if language.has_encoder:
-            unread: Any = self.history.layers[0].keys[:1, 0, :1]  # the cache stands in for them
+            unread: Any = above[0][:1, 0, :1]  # the cache stands in for the encoder's states
             inputs = {
                 "cache": EncoderDecoderCache(own, self.history),
                 "decoder_input_ids": ids,

@@ -80,9 +80,9 @@ def diagnose(
         raise ValueError(f"{source} is a {kind}, to which --{flag} doesn't apply")
     _check_outputs([html, record], inputs=[source, given.get("codes"), given.get("histories")])
 
-    settings = {"widths": _widths(widths), "k": k, "budget": budget}
+    settings = {"widths": _widths(widths), "k": k, "budget": budget, "seed": seed}
     with redirect_stdout(sys.stderr):  # whatever a scorer prints stays out of the JSON
-        found = _diagnosis(source, kind, users, given, seed, **settings)
+        found = _diagnosis(source, kind, users, given, settings)
     click.echo(json.dumps(found.to_dict(), indent=1) if as_json else found)
     if record:
         found.recording.save(record)
@@ -97,7 +97,7 @@ def diagnose(
 
 
 def _diagnosis(
-    source: str, kind: str, count: int | None, given: dict[str, Any], seed: int, **settings: Any
+    source: str, kind: str, count: int | None, given: dict[str, Any], settings: dict[str, Any]
 ) -> "Diagnosis":
     import numpy as np
 
@@ -109,12 +109,14 @@ def _diagnosis(
         return {name: given.pop(name) for name in names if name in given}
 
     def drawn(total: int, count: int) -> Any:
-        return np.sort(np.random.default_rng(seed).choice(total, min(total, count), replace=False))
+        random = np.random.default_rng(settings["seed"])
+        return np.sort(random.choice(total, min(total, count), replace=False))
 
-    arguments: tuple[Any, ...]
+    subject: Any
+    table, users = None, None
     if kind == "recording":
         recording = Recording.load(source)
-        arguments = (recording[drawn(len(recording), count)] if count else recording,)
+        subject = recording[drawn(len(recording), count)] if count else recording
     else:
         options = taken("codes", "histories", "device", *PROMPTING)
         if kind == "transformers checkpoint":
@@ -136,9 +138,9 @@ def _diagnosis(
                 click.echo(f"Drew {len(users):,} of {len(model.histories):,} users.", err=True)
             if taken("exclude_seen"):
                 given["exclude"] = [model.histories[user] for user in users]
-        arguments = (model.scorer, model.table, users)
+        subject, table = model.scorer, model.table
     try:
-        return diagnosis.diagnose(*arguments, seed=seed, **settings, **given)
+        return diagnosis.diagnose(subject, table, users, **settings, **given)
     except ValueError as error:
         raise ValueError(f"{source}: {error}") from error
 

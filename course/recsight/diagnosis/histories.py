@@ -28,7 +28,7 @@ def read_histories(source: str | Path, table: CodeTable) -> list[Ints]:
     else:
         lengths = lists.map(len).to_numpy()
         if not lengths.all():
-            raise ValueError(f"{source}: user {lists.index[lengths.argmin()]!r} has no items")
+            raise ValueError(f"{source}: user {lists.map(len).idxmin()!r} has no items")
         places, ids = pd.factorize(lists.explode().to_numpy())
 
     rows = table.item_ids.astype(str).get_indexer(pd.Index(ids))[places]

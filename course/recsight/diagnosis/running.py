@@ -44,9 +44,16 @@ class Runner:
         # The bar appears only in a terminal.
         with tqdm(desc="Exact search", total=len(self.users), leave=False, disable=None) as bar:
             for places in np.split(np.arange(len(self.users)), range(size, len(self.users), size)):
-                options = self._options(places, widths=None) | {"batch_size": size}
+                options = self._options(places, widths=None)
                 parts.append(
-                    record(self.scorer, self.catalog, self.users[places], self.k, **options)
+                    record(
+                        self.scorer,
+                        self.catalog,
+                        self.users[places],
+                        self.k,
+                        batch_size=size,
+                        **options,
+                    )
                 )
                 bar.update(len(places))
         return Recording.concatenate(parts)

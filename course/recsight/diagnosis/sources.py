@@ -96,13 +96,21 @@ def open_python(source: str, codes: str | None = None, histories: str | None = N
         raise ValueError(f"{source} needs its codes: give --codes, or define `catalog` beside it")
     table = read_codes(codes) if codes else CodeTable.of(catalog)
     rows = read_histories(histories, table) if histories else None
-    if inspect.isroutine(scorer) or inspect.isclass(scorer):
-        parameters = inspect.signature(scorer).parameters.values()
-        if sum(parameter.default is parameter.empty for parameter in parameters) == 1:
-            if rows is None:
-                raise ValueError(f"{source} makes a scorer from histories: give --histories")
-            scorer = scorer(rows)
+    if _takes_one_argument(scorer):
+        if rows is None:
+            raise ValueError(f"{source} makes a scorer from histories: give --histories")
+        scorer = scorer(rows)
     return Model(scorer, table, rows)
+
+
+def _takes_one_argument(function: Any) -> bool:
+    if not (inspect.isroutine(function) or inspect.isclass(function)):
+        return False
+    parameters = inspect.signature(function).parameters.values()
+    return (
+        sum(each.default is each.empty and each.kind < each.VAR_POSITIONAL for each in parameters)
+        == 1
+    )
 
 
 def _imported(source: str) -> tuple[Any, Any]:

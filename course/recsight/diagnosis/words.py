@@ -36,9 +36,11 @@ def summary(found: "Diagnosis") -> str:
 def verdict(found: "Diagnosis") -> str:
     before, after = found.held_out["current"], found.recommended
     low, high = after.gain_interval
+    spending = f"with a budget of {after.budget:,} in place of {before.budget:,}"
     change = (
-        f"On held-out users, Search Recall@{found.k} goes from {before.search_recall:.4f} at a "
-        f"budget of {before.budget:,} to {after.search_recall:.4f} at {after.budget:,}"
+        f"On held-out users, Search Recall@{found.k} goes from {before.search_recall:.4f} to "
+        f"{after.search_recall:.4f} "
+        + ("at the same budget" if after.budget == before.budget else spending)
     )
     if low > 0:
         return f"Use widths {after.widths}. {change}."

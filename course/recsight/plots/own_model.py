@@ -23,7 +23,7 @@ def promised_and_delivered(sizes: Sequence[int], recalls: ArrayLike, untuned: fl
     axes.set_xticks(sizes, [f"{size:,}" for size in sizes])
     axes.xaxis.set_minor_locator(NullLocator())
     axes.set_title("Tuned on a few users, a schedule promises more and delivers less")
-    axes.legend(loc="lower right")
+    axes.legend(loc="upper right")
     ends = [
         f"{sizes[end]:,} users promises {promised[end]:.4f} and delivers {delivered[end]:.4f}"
         for end in (0, -1)
