@@ -5,6 +5,7 @@ import warnings
 import numpy as np
 from sklearn.cluster import KMeans
 from sklearn.exceptions import ConvergenceWarning
+from threadpoolctl import threadpool_limits
 
 from recsight.arrays import Floats
 from recsight.semantic_ids.quantization import Quantization, checked_vectors
@@ -14,7 +15,8 @@ def rq_kmeans(vectors: Floats, levels: int = 3, size: int = 256, seed: int = 0) 
     residuals = checked_vectors(vectors, levels, size)
     codes, codebooks = [], []
     for level in range(levels):
-        with warnings.catch_warnings():
+        # Threads add up the centres in a varying order, and the same seed must give the same IDs.
+        with threadpool_limits(1), warnings.catch_warnings():
             # Fewer distinct vectors than codes is reported by `usage`, and refused if severe.
             warnings.simplefilter("ignore", ConvergenceWarning)
             clusters = KMeans(size, n_init=1, random_state=seed + level).fit(residuals)

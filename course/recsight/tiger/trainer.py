@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -133,7 +134,7 @@ def _last_item_loss(network: Network, codes: Tensor, groups: list[Tensor]) -> fl
 def _optimizer(network: Network) -> torch.optim.AdamW:
     matrices = [weights for weights in network.parameters() if weights.ndim > 1]
     vectors = [weights for weights in network.parameters() if weights.ndim == 1]
-    groups = [{"params": matrices}, {"params": vectors, "weight_decay": 0.0}]
+    groups: list[dict[str, Any]] = [{"params": matrices}, {"params": vectors, "weight_decay": 0.0}]
     decay = network.config.weight_decay
     return torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=decay, fused=True)
 

@@ -48,7 +48,7 @@ class Figure(NamedTuple):
 
 def find(results: pd.DataFrame, setting: Setting, schedule: str, measure: str) -> Figure:
     keys = results.reindex(columns=["dataset", "tokenizer", "schedule", "measure"])
-    rows = results[(keys == (*setting, schedule, measure)).all(axis=1)]
+    rows = results[(keys == [*setting, schedule, measure]).all(axis=1)]
     if rows.empty:
         raise NotMeasured(f"{measure} of {schedule} on {label(setting)}")
     return Figure(*rows[list(Figure._fields)].iloc[0])

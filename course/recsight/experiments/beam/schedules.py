@@ -1,6 +1,7 @@
 """The schedules that the studies compare, by name."""
 
 from recsight.search import PAPER_SCHEDULES
+from recsight.timing import Widths
 
 SCHEDULES = {
     **PAPER_SCHEDULES,
@@ -14,10 +15,13 @@ CONTROL = "Control-301"
 OPEN_FIRST = "All-20-20"
 
 EVERY_TOKEN = 256
-TIMED = {
+TIMED: dict[str, Widths] = {
     "Beam-50": (50, 50, 50, 10),
     "Front-151": SCHEDULES["Front-151"],
     CONTROL: (100, 100, 100, 10),
     EXACT: None,
 }
-WIDE = {OPEN_FIRST: (EVERY_TOKEN, 20, 20, 10), **{f"Beam-{b}": (b,) * 4 for b in (200, 400, 800)}}
+WIDE: dict[str, Widths] = {
+    OPEN_FIRST: (EVERY_TOKEN, 20, 20, 10),
+    **{f"Beam-{b}": (b,) * 4 for b in (200, 400, 800)},
+}

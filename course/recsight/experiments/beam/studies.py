@@ -22,7 +22,7 @@ from recsight.experiments.beam.schedules import (
 from recsight.experiments.runs import Row
 from recsight.search import Outcome, Recording, beam_search, exact_top_k, record
 from recsight.tiger import Tiger
-from recsight.timing import time_decoders
+from recsight.timing import Widths, decode, time_decoders
 
 SEED = 0  # draws the users of the studies that take a sample
 LONG_OUTPUT_USERS = 256
@@ -91,8 +91,8 @@ def long_outputs(folder: Path, dataset: str) -> list[Row]:
     tiger, test = _model_and_users(folder, dataset)
     scorer, users = tiger.scorer(test.histories), _sample(test, LONG_OUTPUT_USERS)
 
-    def top(k: int, widths: tuple[int, ...]) -> Ints:
-        return beam_search(scorer, tiger.catalog, users, widths).items[:, :k]
+    def top(k: int, widths: Widths) -> Ints:
+        return decode(scorer, tiger.catalog, users, widths).items[:, :k]
 
     recording = record(scorer, tiger.catalog, users, k=100)
     rows = []
