@@ -12,7 +12,7 @@ from recsight.adar.schedule import SCHEDULES
 from recsight.pretrained import negatives
 from recsight.pretrained.negatives import EXAMPLES, STAGES
 from recsight_widgets.base import Widget, pack
-from recsight_widgets.charts import chart_style, one_of
+from recsight_widgets.charts import Setting, chart_style, one_of
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -34,14 +34,14 @@ class ForwardNoising(Widget):
     title = "Forward noising"
     figure_size = (8.0, 3.8)
 
-    step = traitlets.Any(10).tag(sync=True)
-    pair = traitlets.Any(0).tag(sync=True)
-    stage = traitlets.Any("trained").tag(sync=True)
-    schedule = traitlets.Any("steep").tag(sync=True)
-    positive = traitlets.Any(None).tag(sync=True)
-    level = traitlets.Any(None).tag(sync=True)
-    omega = traitlets.Any(1.0).tag(sync=True)
-    k = traitlets.Any(1.0).tag(sync=True)
+    step = Setting(10).tag(sync=True)
+    pair = Setting(0).tag(sync=True)
+    stage = Setting("trained").tag(sync=True)
+    schedule = Setting("steep").tag(sync=True)
+    positive = Setting(None).tag(sync=True)
+    level = Setting(None).tag(sync=True)
+    omega = Setting(1.0).tag(sync=True)
+    k = Setting(1.0).tag(sync=True)
 
     _data = traitlets.Dict().tag(sync=True)
 

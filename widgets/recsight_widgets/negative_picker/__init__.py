@@ -10,7 +10,7 @@ from recsight.arrays import Bools, Floats, Ints
 from recsight.pretrained import negatives
 from recsight.pretrained.negatives import CANDIDATES, EXAMPLES, SAMPLERS, STAGES
 from recsight_widgets.base import Widget, pack
-from recsight_widgets.charts import chart_style, one_of
+from recsight_widgets.charts import Setting, chart_style, one_of
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -26,10 +26,10 @@ class NegativePicker(Widget):
     title = "Negative picker"
     figure_size = (8.0, 4.4)
 
-    sampler = traitlets.Any("uniform").tag(sync=True)
-    candidates = traitlets.Any(32).tag(sync=True)
-    user = traitlets.Any(0).tag(sync=True)
-    stage = traitlets.Any("trained").tag(sync=True)
+    sampler = Setting("uniform").tag(sync=True)
+    candidates = Setting(32).tag(sync=True)
+    user = Setting(0).tag(sync=True)
+    stage = Setting("trained").tag(sync=True)
 
     _data = traitlets.Dict().tag(sync=True)
 
@@ -82,8 +82,9 @@ class NegativePicker(Widget):
         return one_of(name, proposal["value"], _CHOICES[name])
 
 
-def bin_edges(scores: Floats) -> Floats:
-    """Bins that cover one user's catalogue, with a little room at both ends."""
+def bin_edges(picks: negatives.Picks, user: int) -> Floats:
+    """Bins that cover a user's catalogue, and MixGCF's blends, which can outscore all of it."""
+    scores = np.append(picks.scores[user], picks.picked[user])
     room = 0.02 * float(np.ptp(scores))
     return np.linspace(scores.min() - room, scores.max() + room, BINS + 1)
 
@@ -102,7 +103,7 @@ def _stage(stage: str, picks: negatives.Picks) -> dict[str, Any]:
 def _user(picks: negatives.Picks, user: int) -> dict[str, Any]:
     """Arrays about picks are flat: by sampler, then by candidates, then by bin."""
     scores, kinds, positive = picks.scores[user], picks.kinds[user], picks.positive_scores[user]
-    edges = bin_edges(scores)
+    edges = bin_edges(picks, user)
     picked = picks.picked[user].reshape(len(SAMPLERS) * len(CANDIDATES), -1)
     held_out = picks.held_out[user].reshape(picked.shape)
 

@@ -11,7 +11,7 @@ from recsight_widgets.negative_picker import NAMES, NegativePicker, bin_edges
 
 def draw(picker: NegativePicker, picks: negatives.Picks, figure: Figure) -> None:
     scores, kinds = picks.scores[picker.user], picks.kinds[picker.user]
-    positive, edges = picks.positive_scores[picker.user], bin_edges(scores)
+    positive, edges = picks.positive_scores[picker.user], bin_edges(picks, picker.user)
     catalogue, picked, gradient = panels = figure.subplots(3, sharex=True, height_ratios=(3, 3, 2))
 
     catalogue.hist(scores, edges, log=True, color=LIGHT.grid)
@@ -22,9 +22,10 @@ def draw(picker: NegativePicker, picks: negatives.Picks, figure: Figure) -> None
         own = scores[kinds == kind]
         label = negatives.KINDS[kind]
         catalogue.plot(own, np.full(len(own), height), marker, color=colour, ms=5, label=label)
-    catalogue.legend(loc="upper left", fontsize=9, handletextpad=0, borderaxespad=0)
+    catalogue.legend(loc="upper right", ncols=2, fontsize=9, handletextpad=0, borderaxespad=0)
     catalogue.set_yticks([1, 10, 100, 1000], ["1", "10", "100", "1,000"])
     catalogue.set(title=f"One Beauty user's {len(scores):,} items, by score", ylabel="Items")
+    catalogue.set_ylim(0.7, 30_000)  # room for the legend
 
     wrong = picker.held_out
     picked.hist(
