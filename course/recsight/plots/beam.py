@@ -89,7 +89,7 @@ def families_and_favourites(tree: Recording, width: int) -> Picture:
     found, lost = top[ranks[top] <= width], top[ranks[top] > width]
 
     figure, axes = subplots(height=3.5)
-    axes.plot(np.arange(len(totals)) + 1, totals, label="The first token: all its items together")
+    axes.plot(np.arange(len(totals)) + 1, totals, label="The first token: its whole family")
     axes.plot(ranks[best], items[best], ".", color=LIGHT.muted, ms=4, label="Its best item")
     axes.plot(ranks[found], items[found], "o", color=LIGHT.green, label=f"Top {tree.k}, kept")
     axes.plot(ranks[lost], items[lost], "X", color=LIGHT.red, ms=9, label=f"Top {tree.k}, pruned")

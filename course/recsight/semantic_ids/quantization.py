@@ -28,10 +28,10 @@ class Quantization:
         size = self.codebooks.shape[1]
         # With few items, the deeper levels have nothing left to tell apart.
         needed = COLLAPSE_SHARE * min(size, len(self.codes))
-        for level, used in enumerate(self.usage()["codes used"], start=1):
+        for level, used in enumerate(self.usage()["tokens used"], start=1):
             if used < needed and collisions(self.codes[:, : level - 1]).sharing > size:
                 raise CollapseError(
-                    f"the quantiser collapsed: level {level} uses {used} of its {size} codes. "
+                    f"the quantiser collapsed: level {level} uses {used} of its {size} tokens. "
                     "Check that the item vectors differ, or use a smaller codebook"
                 )
         return add_collision_token(self.codes, seed)
@@ -49,7 +49,7 @@ def usage(codes: Ints, size: int) -> pd.DataFrame:
     """Per level: how much of the codebook is used, and how evenly (at most log2(size) bits)."""
     counts = np.stack([np.bincount(tokens, minlength=size) for tokens in codes.T])
     table = {
-        "codes used": np.count_nonzero(counts, axis=1),
+        "tokens used": np.count_nonzero(counts, axis=1),
         "share used": np.count_nonzero(counts, axis=1) / size,
         "entropy (bits)": entropy(counts, base=2, axis=1),
     }
