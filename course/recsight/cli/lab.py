@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sysconfig
 from pathlib import Path
 
 import click
@@ -41,6 +42,8 @@ def lab(
         fetch_beauty()
     # Kernels start in the lessons' folder, where a relative path would mean another place.
     os.environ["RECSIGHT_DATA"] = str(data.folder().resolve())
+    # So that `recsight` works in JupyterLab's terminal, though nobody activated the environment.
+    os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
     arguments = [
         f"--ServerApp.root_dir={folder.resolve()}",
         f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}",

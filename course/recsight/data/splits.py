@@ -2,6 +2,7 @@
 
 import sys
 from dataclasses import dataclass
+from weakref import WeakSet
 
 import numpy as np
 
@@ -10,6 +11,8 @@ from recsight.data.dataset import Dataset, per_user
 
 TEST_SHARE = 0.2
 VALIDATION_SHARE = 0.1  # of what the test leaves
+
+_counted_aloud: WeakSet[Dataset] = WeakSet()  # one run splits its data several times
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +65,8 @@ def leave_one_out(dataset: Dataset) -> LeaveOneOut:
     users = np.flatnonzero([len(sequence) >= 3 for sequence in dataset.sequences])
     if not len(users):
         raise ValueError(f"{dataset.name} has no user with the 3 rows that leave-one-out needs")
-    if short := len(dataset.sequences) - len(users):
+    if (short := len(dataset.sequences) - len(users)) and dataset not in _counted_aloud:
+        _counted_aloud.add(dataset)
         print(f"Users left out for having fewer than 3 rows: {short:,}", file=sys.stderr)
     sequences = [dataset.sequences[user] for user in users]
 
