@@ -46,6 +46,22 @@ def drag_costs(tab: Tab, processor: Processor) -> list[float]:
     return costs
 
 
+def interactions(tab: Tab, where: str) -> list[list[str]]:
+    """In JupyterLab, the times include its own handling of the kernel's replies."""
+    widget, processor, rows = tab.widget(), Processor(tab), []
+    for model, target in (("Sports RQ-KMeans", "33 ms"), ("Beauty RQ-KMeans", "16 ms")):
+        start = processor.milliseconds()
+        widget.get_by_label("Model").select_option(model)
+        tab.settle(widget)
+        switch = processor.milliseconds() - start
+        widget.get_by_role("button", name="Front-151").click()
+        costs = drag_costs(tab, processor)
+        drag = f"median {np.median(costs):.1f} ms, worst {max(costs):.1f} ms"
+        rows.append([f"{where}: switch to {model}", f"{switch:.0f} ms", ""])
+        rows.append([f"{where}: one move of a drag, {model}", drag, target])
+    return rows
+
+
 def main() -> None:
     table = []
     with Browser() as browser, Lab(browser) as lab:
@@ -53,22 +69,12 @@ def main() -> None:
         source = "from recsight_widgets import ScheduleTuner\nScheduleTuner()"
         notebook.command("notebook:replace-selection", text=source)
         start = time.perf_counter()
-        widget = notebook.run_all().widget()
+        notebook.run_all().widget()
         table.append(["First cell to a live tuner", f"{time.perf_counter() - start:.1f} s", "2 s"])
 
-        processor = Processor(notebook)
-        for model, target in (("Sports RQ-KMeans", "33 ms"), ("Beauty RQ-KMeans", "16 ms")):
-            start = processor.milliseconds()
-            widget.get_by_label("Model").select_option(model)
-            notebook.settle(widget)
-            table.append([f"Switch to {model}", f"{processor.milliseconds() - start:.0f} ms", ""])
-
-            for schedule in ("Beam-50", "Front-151"):
-                widget.get_by_role("button", name=schedule).click()
-                costs = drag_costs(notebook, processor)
-                measured = f"median {np.median(costs):.1f} ms, worst {max(costs):.1f} ms"
-                table.append([f"A move of a drag from {schedule}, {model}", measured, target])
+        table += interactions(notebook, "JupyterLab")
         notebook.close()
+        table += interactions(browser.open(ScheduleTuner()), "Offline")
 
     test, validation = pretrained.recording(), pretrained.recording(split="validation")
     start = time.process_time()

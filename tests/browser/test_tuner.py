@@ -125,6 +125,13 @@ def test_a_locked_drag_holds_the_budget_and_the_chart_can_be_clicked(browser):
     first, second, last = state(tab, "widths")
     assert first > 12 and (first + second, last) == (24, 10)
 
+    grip(widget, 2).hover()
+    tab.page.mouse.down()
+    tab.page.mouse.move(0, 0)
+    shows(widget, TREES.replay((23, 1, 10)))  # before the button is let go
+    tab.page.wait_for_function("model.get('widths')[1] === 1")
+    tab.page.mouse.up()
+
     widget.locator(".st-mark").last.click(force=True)
     expect(widget.get_by_role("tooltip")).to_contain_text("Beam-10")
     assert state(tab, "widths") == [10, 10, 10]

@@ -68,7 +68,7 @@ export class Chart {
     const state = { ledger, room: this.#view.width, pins: pins.map((pin) => pin.widths).join(" ") };
     if (Object.keys(state).some((name) => state[name] !== this.#drawn[name])) {
       this.#drawBackdrop(ledger, this.#plot.clientWidth);
-      this.#pins.replaceChildren(...pins.map((pin) => this.#pinMark(pin)));
+      this.#pins.replaceChildren(...this.#flags(pins));
       this.#drawn = state;
     }
     const [from, to] = [this.#place(now), this.#place(best)];
@@ -127,15 +127,9 @@ export class Chart {
       .map((point) => {
         const { x, y } = this.#place(point);
         const room = 7.5 * point.name.length;
-        const label = {
-          x: Math.min(x + 11, right - room),
-          y: y + (x + 11 + room > right ? 22 : 13),
-        };
-        for (const other of taken) {
-          const clash = Math.abs(other.x - label.x) < room && Math.abs(other.y - label.y) < 14;
-          if (clash) label.y = other.y + 14;
-        }
-        taken.push(label);
+        const wanted =
+          x + 11 + room > right ? { x: right - room, y: y + 22 } : { x: x + 11, y: y + 13 };
+        const label = clearOf(taken, wanted, room, 14);
         return [
           svg("path", { class: "st-mark", d: `M${x},${y - 5}l5,5l-5,5l-5,-5z` }),
           svg("text", { class: "st-name", ...label }, point.name),
@@ -143,18 +137,23 @@ export class Chart {
       });
   }
 
-  // A flag to the upper left, so that it hides neither the reader's dot nor a name.
-  #pinMark(pin) {
-    const { x, y } = this.#place(pin);
-    const lift = y < MARGIN.top + 14 ? 0 : -12;
-    return svg(
-      "g",
-      { class: "st-flag", transform: `translate(${x} ${y})` },
-      svg("path", { d: `M0,0L-18,${lift}` }),
-      svg("circle", { r: 3 }),
-      svg("circle", { cx: -18, cy: lift, r: 8 }),
-      svg("text", { x: -18, y: lift + 4 }, pin.name),
-    );
+  // Flags stand to the left, where they hide neither the reader's dot nor a name.
+  #flags(pins) {
+    const taken = [];
+    return pins
+      .toSorted((a, b) => a.lost - b.lost)
+      .map((pin) => {
+        const { x, y } = this.#place(pin);
+        const flag = clearOf(taken, { x: x - 18, y: Math.max(MARGIN.top, y - 12) }, 18, 18);
+        return svg(
+          "g",
+          { class: "st-flag" },
+          svg("path", { d: `M${x},${y}L${flag.x},${flag.y}` }),
+          svg("circle", { cx: x, cy: y, r: 3 }),
+          svg("circle", { cx: flag.x, cy: flag.y, r: 8 }),
+          svg("text", { x: flag.x, y: flag.y + 4 }, pin.name),
+        );
+      });
   }
 
   #moveTo(point) {
@@ -181,6 +180,14 @@ export class Chart {
 
 const DISC = "M-7,0a7,7 0 1 0 14,0a7,7 0 1 0 -14,0";
 const ARROW = "M-6,-8L9,0L-6,8z"; // for a budget past the end of the axis
+
+/** Move a label down until it is clear of those already placed, and add it to them. */
+function clearOf(taken, { x, y }, width, height) {
+  const clashes = (other) => Math.abs(other.x - x) < width && Math.abs(other.y - y) < height;
+  while (taken.some(clashes)) y += 1;
+  taken.push({ x, y });
+  return { x, y };
+}
 
 function roundNumbers(end) {
   const power = 10 ** Math.floor(Math.log10(Math.max(1, end / 7)));

@@ -7,7 +7,7 @@ from recsight.pretrained.frontiers import MAX_BUDGET, Curves
 from recsight.search import Recording
 from recsight.search.replay import Paths
 
-MOST_POINTS = 320  # on a line; a longer one skips budgets
+MOST_POINTS = 1000  # on a line; a longer one skips budgets
 BLOCK = 16  # neighbouring schedules, which put much the same users at risk
 
 

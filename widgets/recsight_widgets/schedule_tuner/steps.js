@@ -7,6 +7,8 @@ import { clamp, grouped } from "../shared/numbers.js";
 
 // The bars are in proportion to one another, and all shrink as the losses fall towards this share.
 const SLIGHT_LOSS = 0.002;
+// ms. Handling a message to the kernel costs JupyterLab more than a replay costs us.
+const SYNC_TIME = 150;
 const KEYS = {
   ArrowRight: 1,
   ArrowUp: 1,
@@ -31,15 +33,20 @@ export function steps(view) {
   );
 
   let most = 1; // the end of every track. It only grows, so it never shifts under a drag
+  let held = null; // the widths during a drag, which the trait follows a little later
+  const widths = () => held ?? view.get("widths");
+  const sync = () => view.set({ widths: widths() });
   // With the budget locked, a whole drag or run of key presses works from the widths before it.
   let before, latest, moving;
   view.watch(["locked"], () => (latest = null));
   function move(d, wanted) {
-    if (d !== moving || String(view.get("widths")) !== String(latest)) before = view.get("widths");
+    if (d !== moving || String(widths()) !== String(latest)) before = widths();
     const width = clamp(Math.round(wanted), 1, most);
     latest = view.get("locked") ? holdBudget(before, d, width, most) : before.with(d, width);
     moving = d;
-    view.set({ widths: latest });
+    if (held) held = latest;
+    else view.set({ widths: latest });
+    view.redraw();
   }
 
   function stepRow(d) {
@@ -62,21 +69,29 @@ export function steps(view) {
       return (most * (clientX - left)) / width;
     };
     let offset; // taking hold of the grip moves nothing; pressing elsewhere brings it there
+    let stopSyncing;
     draggable(track, {
       start: (event) => {
         event.preventDefault();
         grip.focus({ preventScroll: true, focusVisible: false });
-        offset = event.target === grip ? view.get("widths")[d] - widthAt(event) : 0;
+        held = widths();
+        stopSyncing ??= view.every(SYNC_TIME, sync);
+        offset = event.target === grip ? held[d] - widthAt(event) : 0;
         view.root.toggleAttribute("data-dragging", true);
         move(d, widthAt(event) + offset);
       },
       move: (event) => move(d, widthAt(event) + offset),
-      end: () => view.root.removeAttribute("data-dragging"),
+      end: () => {
+        stopSyncing?.();
+        sync();
+        held = stopSyncing = null;
+        view.root.removeAttribute("data-dragging");
+      },
     });
     grip.addEventListener("keydown", (event) => {
       if (!KEYS[event.key]) return;
       event.preventDefault();
-      move(d, view.get("widths")[d] + KEYS[event.key] * (event.shiftKey ? 10 : 1));
+      move(d, widths()[d] + KEYS[event.key] * (event.shiftKey ? 10 : 1));
     });
 
     return ({ now, ledger }) => {
@@ -91,10 +106,17 @@ export function steps(view) {
   }
 
   const rows = Array.from({ length: depth }, (_, d) => stepRow(d));
+  element.widths = widths;
   element.show = (scene) => {
     const { tuned, k } = scene.ledger;
-    const { budget, widths } = tuned.at(-1);
-    most = Math.max(most, Math.round(0.8 * budget), k, ...widths, ...scene.now.widths);
+    const richest = tuned.at(-1);
+    most = Math.max(
+      most,
+      Math.round(0.8 * richest.budget),
+      k,
+      ...richest.widths,
+      ...scene.now.widths,
+    );
     lock.show(view.get("locked"));
     for (const show of rows) show(scene);
   };

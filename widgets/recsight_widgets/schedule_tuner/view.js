@@ -10,18 +10,18 @@ import { footer, header, schedules, settings } from "./toolbar.js";
 
 export default defineWidget("schedule-tuner", (view) => {
   const { models, presets, pinNames } = view.data("_data");
-  const [chart, pins] = [new Chart(view), pinboard(view, pinNames)];
-  const above = [header(), settings(view, models), schedules(view, presets), steps(view)];
+  const [sliders, chart, pins] = [steps(view), new Chart(view), pinboard(view, pinNames)];
+  const above = [header(), settings(view, models), schedules(view, presets), sliders];
   const below = footer(view);
   view.root.append(...above, html("div", { class: "st-compare" }, chart.element, pins), below);
 
   let ledger;
   return () => {
-    const [widths, k, setting] = ["widths", "k", "setting"].map((name) => view.get(name));
+    const [k, setting] = [view.get("k"), view.get("setting")];
     const model = models.find((each) => String(each.setting) === String(setting));
     if (model !== ledger?.model || k !== ledger.k) ledger = new Ledger(model, k, presets, ledger);
 
-    const now = ledger.replay(widths);
+    const now = ledger.replay(sliders.widths());
     const scene = {
       ledger,
       now,
