@@ -69,6 +69,12 @@ def test_every_control_works_in_jupyterlab_even_with_a_busy_kernel(lab):
     shows(widget, sports.replay((7, 8, 9, 10), k=5))
     assert notebook.widget(1).inner_text() == other_before
 
+    curve = widget.locator(".st-tuned")
+    drawn = curve.get_attribute("points")
+    notebook.set_theme("dark")
+    notebook.widget(0)
+    expect(curve).to_have_attribute("points", drawn)
+
 
 def test_the_offline_page_holds_every_model_and_is_legible(browser):
     pins = [(100, 30, 20, 10), (30, 100, 20, 10), (256, 256, 256, 256)]

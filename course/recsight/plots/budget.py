@@ -56,8 +56,12 @@ def draw_frontier(
     end = 1.02 * np.max(tuned[0])
     axes.set(xlim=(0, end), xlabel="Prefix budget")
     axes.legend(loc="lower right", fontsize=9)
+    marks: dict[tuple[int, float], list[str]] = {}  # a pin may lie exactly on a preset
     for name, outcome in named.items():
-        place, lost = (outcome.budget, outcome.search_recall), outcome.lost_at_step.sum()
+        marks.setdefault((outcome.budget, outcome.search_recall), []).append(name)
+    for place, names in marks.items():
+        name, outcome = " = ".join(names), named[names[0]]
+        lost = outcome.lost_at_step.sum()
         # A name hangs under its mark, unless a slightly worse schedule needs that room.
         crowded = any(
             other.budget == outcome.budget and lost < other.lost_at_step.sum() < 2 * lost

@@ -18,14 +18,12 @@ export class Chart {
   #best = svg("circle", { class: "st-best", r: 4.5 });
   #now = svg("path", { class: "st-now" });
   #picked = svg("circle", { class: "st-picked", r: 8, hidden: "" });
-  #view;
   #plot;
   #drawn = {};
   #scene;
   #place;
 
   constructor(view) {
-    this.#view = view;
     const label = "Search Recall against prefix budget";
     const layers = [this.#backdrop, this.#gap, this.#best, this.#now, this.#pins, this.#picked];
     this.#plot = svg("svg", { role: "img", "aria-label": label, height: HEIGHT }, layers);
@@ -65,9 +63,11 @@ export class Chart {
 
   show(scene) {
     const { ledger, now, best, pins } = (this.#scene = scene);
-    const state = { ledger, room: this.#view.width, pins: pins.map((pin) => pin.widths).join(" ") };
+    // Measured afresh, as JupyterLab hides the page for a moment when its theme changes.
+    const room = this.#plot.clientWidth;
+    const state = { ledger, room, pins: pins.map((pin) => pin.widths).join(" ") };
     if (Object.keys(state).some((name) => state[name] !== this.#drawn[name])) {
-      this.#drawBackdrop(ledger, this.#plot.clientWidth);
+      this.#drawBackdrop(ledger, room);
       this.#pins.replaceChildren(...this.#flags(pins));
       this.#drawn = state;
     }
