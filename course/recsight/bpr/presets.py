@@ -14,9 +14,7 @@ _SASREC = replace(_SEQUENTIAL, encoder="sasrec", dropout=0.5, layer_pace=0.02)
 _PRESETS = {
     "mf": Config(batch_size=8192, learning_rate=1e-2, l2=6e-2, patience=15),
     "lightgcn": _LIGHTGCN,
-    "ngcf": replace(
-        _NETWORK, encoder="ngcf", dropout=0.1, batch_size=8192, learning_rate=1e-2, layer_pace=0.05
-    ),
+    "ngcf": replace(_NETWORK, encoder="ngcf", dropout=0.1, batch_size=8192, learning_rate=5e-3),
     "dns": replace(_HARD, sampler="dns", candidates=16),
     "mixgcf": replace(_HARD, sampler="mixgcf", l2=2e-3),
     # The published beta, 0.1, aims at a score near 0, which under LightGCN is an easy negative.
