@@ -15,7 +15,7 @@ QUICK = {"dim": 16, "batch_size": 512, "epochs": 2, "validate_every": 1, "learni
 
 def run(dataset, backbone, folder=None, on_epoch=None, **changes):
     if backbone == "gru4rec":
-        changes = {"hidden": 32} | changes
+        changes = {"hidden": 32, "layer_pace": 1} | changes
     config = bpr.preset(backbone, **QUICK | changes)
     return bpr.train(
         dataset, config, folder=folder, on_epoch=on_epoch, device="cpu", progress=False
@@ -33,7 +33,7 @@ def recall(model):
 
 @pytest.mark.parametrize("backbone", bpr.BACKBONES)
 def test_every_backbone_learns_and_survives_saving(toy, backbone, tmp_path):
-    model = run(toy, backbone, epochs=16, validate_every=8, batch_size=256)
+    model = run(toy, backbone, epochs=20, validate_every=10, batch_size=256)
     # Propagation alone finds neighbours, so an untrained graph model is well above chance.
     assert recall(model) > max(0.6, recall(bpr.Model(toy, model.config)) + 0.2)
     model.save(tmp_path)
