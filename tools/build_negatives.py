@@ -32,27 +32,28 @@ from recsight.storage import replacing
 from recsight.training import seeded
 
 Arrays = dict[str, Any]
+Settings = dict[str, Any]
 
-GRAPH = {"encoder": "lightgcn", "dim": 64, "layers": 3, "batch_size": 8192, "learning_rate": 2e-2}
-GRAPH |= {"l2": 3e-3, "epochs": 40, "validate_every": 2, "patience": 8}
-GRU = {"encoder": "gru4rec", "dim": 64, "layers": 1, "hidden": 128, "dropout": 0.2}
+GRAPH: Settings = {"encoder": "lightgcn", "dim": 64, "layers": 3, "batch_size": 8192}
+GRAPH |= {"learning_rate": 2e-2, "l2": 3e-3, "epochs": 40, "validate_every": 2, "patience": 8}
+GRU: Settings = {"encoder": "gru4rec", "dim": 64, "layers": 1, "hidden": 128, "dropout": 0.2}
 GRU |= {"max_length": 50, "batch_size": 1536, "learning_rate": 3e-3, "layer_pace": 1.0, "l2": 0.0}
 GRU |= {"epochs": 40, "validate_every": 4, "patience": 8}
 ADAR = {"strength": 0.3, "schedule": "linear", "steps": 20, "omega": 1.0, "k": 1.0}
-VARIANTS = {
+VARIANTS: dict[str, Settings] = {
     "adaptive": {"synthetic": "adaptive", **ADAR},
     "none": {},
     "noise": {"synthetic": "noise", "strength": ADAR["strength"]},
     "l2": {"l2": 1e-2},
 }
-AHNS_AIM = {"alpha": 1.0, "beta": 10.0}
+AHNS_AIM: Settings = {"alpha": 1.0, "beta": 10.0}
 SEEDS = (0,)
 STAGE_OF_RUN = {"lightgcn-early": "early", "lightgcn": "trained"}
 DRAWS, PAIRS, UNSEEN_SHOWN, BAND_CHAINS, NEAREST = 1000, 1024, 1200, 200, 5
 FEWEST_ITEMS = 10  # in an example user's training set, so that some are held out too
 
 
-def plan() -> Iterator[tuple[str, str, dict[str, Any]]]:
+def plan() -> Iterator[tuple[str, str, Settings]]:
     """Each run's name, variant and settings."""
     yield "lightgcn-early", "early", GRAPH | {"epochs": 1}
     yield "lightgcn", "none", GRAPH
@@ -76,11 +77,12 @@ def describe(model: bpr.Model, test: pd.DataFrame) -> dict[str, Any]:
         "epoch_cpu_seconds": history["cpu_seconds"].median(),
         "user_length": float(np.linalg.norm(model.vectors()[0], axis=1).mean()),
         "config": config.settings(),
-        "history": {
-            column: json.loads(history[column].to_json(orient="values", double_precision=6))
-            for column in columns
-        },
+        "history": {name: [_rounded(value) for value in history[name]] for name in columns},
     }
+
+
+def _rounded(value: float) -> float | None:
+    return None if np.isnan(value) else round(value, 6)
 
 
 def kinds_for(model: bpr.Model, user: int) -> Ints:
@@ -166,7 +168,8 @@ def pairs(model: bpr.Model, encoding: bpr.Encoding) -> Arrays:
 def chains(model: bpr.Model) -> Arrays:
     adar, task, rng = model.synthetic, model.task, np.random.default_rng(0)
     assert isinstance(adar, Adar)
-    items, examples = model.encoder.items.detach(), []
+    items = torch.tensor(model.vectors()[1])
+    examples: list[tuple[Any, ...]] = []
     for batch, positive_items in task.batches(model.config.batch_size, rng):
         row = rng.integers(len(positive_items))
         user = int(batch.users[row])

@@ -91,5 +91,5 @@ function progress(step, last) {
 function verdict(rules, adaptive) {
   if (!rules.length) return `The adaptive rule takes its negative at step ${adaptive}.`;
   const names = new Intl.ListFormat("en-GB").format(rules);
-  return `The ${names} ${rules.length > 1 ? "rules take" : "rule takes"} this vector as a negative.`;
+  return `The ${names} ${rules.length > 1 ? "rules use" : "rule uses"} the vector at this step.`;
 }
