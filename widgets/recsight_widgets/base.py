@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import anywidget
 import numpy as np
+import traitlets
 
 from recsight.plots.palette import matplotlib_style
 from recsight.storage import replacing
@@ -18,6 +19,12 @@ from recsight_widgets import assets
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+
+class Validated(traitlets.Any):
+    """A trait that its widget validates. A plain `Any` would let None past the validator."""
+
+    allow_none = False
 
 
 class Widget(anywidget.AnyWidget):

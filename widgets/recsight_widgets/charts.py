@@ -4,15 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-import traitlets
 
 from recsight_widgets import assets
-
-
-class Setting(traitlets.Any):
-    """A trait that its widget validates. A plain `Any` would let None past the validator."""
-
-    allow_none = False
 
 
 def chart_style() -> str:

@@ -13,14 +13,20 @@ from recsight.plots.base import Picture, styled, subplots
 from recsight.plots.palette import LIGHT
 from recsight.pretrained import EARLY, SETTINGS, published
 
-HATCHES = ("", "////", "....", "xxxx")
+HATCHES = ("", "///", "...")
+STEP_COLOURS = (LIGHT.red, LIGHT.purple, LIGHT.teal)
 
 
-def _stack(axes: Axes, rows: Sequence[str], parts: dict[str, list[float]]) -> None:
+def _stack(
+    axes: Axes,
+    rows: Sequence[str],
+    parts: dict[str, list[float]],
+    colours: Sequence[str] = LIGHT.series,
+) -> None:
     """A horizontal bar per row, cut into named parts, the first row on top."""
     left = np.zeros(len(rows))
-    for (name, values), hatch in zip(parts.items(), HATCHES, strict=False):
-        axes.barh(rows, values, 0.62, left, label=name, hatch=hatch, edgecolor=LIGHT.surface)
+    for (name, values), hatch, colour in zip(parts.items(), HATCHES, colours, strict=False):
+        axes.barh(rows, values, 0.62, left, label=name, hatch=hatch, fc=colour, ec=LIGHT.surface)
         left = left + values
     axes.set_ylim(len(rows) - 0.5, -0.5)
     axes.tick_params(axis="y", length=0, labelcolor=LIGHT.ink)
@@ -45,7 +51,7 @@ def losses_by_step(results: pd.DataFrame, title: str) -> Picture:
     findings = []
     for axes, schedule in zip(panels, schedules, strict=True):
         shares = [_lost_by_step(results, setting, schedule, 10) for setting in SETTINGS]
-        _stack(axes, list(map(label, SETTINGS)), _by_step(shares))
+        _stack(axes, list(map(label, SETTINGS)), _by_step(shares), STEP_COLOURS)
         totals = [f"{sum(share):.2%}" for share in shares]
         axes.bar_label(axes.containers[-1], totals, padding=3, fontsize=8.5)
         axes.set_title(schedule, weight="normal")
@@ -110,7 +116,8 @@ def where_time_goes(results: pd.DataFrame, setting: Setting, title: str) -> Pict
     """Each decoder's milliseconds per user, split into encoder, decoder and search."""
     figure, panels = subplots(columns=2, height=2.9, sharey=True)
     findings = []
-    for axes, how in zip(panels, ("one per call", "in batches"), strict=True):
+    headings = {"one per call": "One user per call", "in batches": "Users in batches"}
+    for axes, how in zip(panels, headings, strict=True):
         parts = {
             name: [find(results, setting, decoder, f"{part} ms, {how}").value for decoder in TIMED]
             for part, name in (("encoder", "Encoder"), ("decoder", "Decoder"), ("search", "Search"))
@@ -118,7 +125,7 @@ def where_time_goes(results: pd.DataFrame, setting: Setting, title: str) -> Pict
         _stack(axes, list(TIMED), parts)
         totals = [f"{total:.2f}" for total in np.sum(list(parts.values()), axis=0)]
         axes.bar_label(axes.containers[-1], totals, padding=3)
-        axes.set_title(f"Users {how}", weight="normal")
+        axes.set_title(headings[how], weight="normal")
         axes.set(xlabel="Milliseconds per user", xlim=(0, 1.18 * max(map(float, totals))))
         findings.append(f"{how}, {', '.join(map(' '.join, zip(TIMED, totals, strict=True)))}")
     figure.suptitle(title, x=0.012, ha="left")
@@ -132,7 +139,7 @@ def longer_lists(results: pd.DataFrame, setting: Setting, title: str) -> Picture
     lengths = (10, 20, 50, 100)
     shares = [_lost_by_step(results, setting, "Width-100", k) for k in lengths]
     figure, axes = subplots(height=2.4)
-    _stack(axes, [f"Top {k}" for k in lengths], _by_step(shares))
+    _stack(axes, [f"Top {k}" for k in lengths], _by_step(shares), STEP_COLOURS)
     totals = [f"{sum(share):.1%}" for share in shares]
     axes.bar_label(axes.containers[-1], totals, padding=3)
     axes.set(title=title, xlabel=f"Exact items lost at width 100, {label(setting)}")

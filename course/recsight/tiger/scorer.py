@@ -25,7 +25,7 @@ class TigerScorer:
         if len(users) and not 0 <= users.min() <= users.max() < len(self.lengths):
             raise ValueError(f"this scorer's users are 0 .. {len(self.lengths) - 1}")
         lengths = self.lengths[users]
-        histories = self.codes[self.items[users, : lengths.max()]]
+        histories = self.codes[self.items[users, : lengths.max(initial=1)]]
         return DecodingSession(self.network, histories, lengths)
 
     def __call__(self, users: Ints, prefixes: Ints) -> Floats:

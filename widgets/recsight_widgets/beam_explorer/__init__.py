@@ -10,7 +10,7 @@ from recsight.search import PAPER_SCHEDULES, Outcome, Recording
 from recsight.search.checks import at_least_one
 from recsight.search.schedules import Schedule, checked_schedule
 from recsight_widgets import names
-from recsight_widgets.base import Widget, pack
+from recsight_widgets.base import Validated, Widget, pack
 from recsight_widgets.beam_explorer.toy import toy_tree
 
 if TYPE_CHECKING:
@@ -32,10 +32,10 @@ class BeamExplorer(Widget):
     title = "Beam explorer"
     figure_size = (9.0, 4.8)
 
-    widths = traitlets.Any().tag(sync=True)
-    k = traitlets.Any().tag(sync=True)
-    user = traitlets.Any().tag(sync=True)
-    step = traitlets.Any(help="How many steps have been taken.").tag(sync=True)
+    widths = Validated().tag(sync=True)
+    k = Validated().tag(sync=True)
+    user = Validated().tag(sync=True)
+    step = Validated(help="How many steps have been taken.").tag(sync=True)
     locked = traitlets.Bool(False, help="Whether dragging holds the budget.").tag(sync=True)
 
     _trees = traitlets.Dict().tag(sync=True)

@@ -11,7 +11,7 @@ from recsight.arrays import Ints
 from recsight.search import Catalog
 from recsight.search.checks import whole_numbers
 from recsight_widgets import names
-from recsight_widgets.base import Widget, pack
+from recsight_widgets.base import Validated, Widget, pack
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -35,7 +35,7 @@ class CodeTree(Widget):
     title = "Code tree"
     figure_size = (9.0, 3.8)
 
-    prefix = traitlets.Any(help="The chosen tokens, from the first step on.").tag(sync=True)
+    prefix = Validated(help="The chosen tokens, from the first step on.").tag(sync=True)
 
     _codes = traitlets.Dict().tag(sync=True)
     _categories = traitlets.Dict().tag(sync=True)

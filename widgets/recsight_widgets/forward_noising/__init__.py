@@ -11,8 +11,8 @@ from recsight.adar import NoiseSchedule, adaptive_step, noise_schedule
 from recsight.adar.schedule import SCHEDULES
 from recsight.pretrained import negatives
 from recsight.pretrained.negatives import EXAMPLES, STAGES
-from recsight_widgets.base import Widget, pack
-from recsight_widgets.charts import Setting, chart_style, one_of
+from recsight_widgets.base import Validated, Widget, pack
+from recsight_widgets.charts import chart_style, one_of
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -34,14 +34,14 @@ class ForwardNoising(Widget):
     title = "Forward noising"
     figure_size = (8.0, 3.8)
 
-    step = Setting(10).tag(sync=True)
-    pair = Setting(0).tag(sync=True)
-    stage = Setting("trained").tag(sync=True)
-    schedule = Setting("steep").tag(sync=True)
-    positive = Setting(None).tag(sync=True)
-    level = Setting(None).tag(sync=True)
-    omega = Setting(1.0).tag(sync=True)
-    k = Setting(1.0).tag(sync=True)
+    step = Validated(10).tag(sync=True)
+    pair = Validated(0).tag(sync=True)
+    stage = Validated("trained").tag(sync=True)
+    schedule = Validated("steep").tag(sync=True)
+    positive = Validated(None).tag(sync=True)
+    level = Validated(None).tag(sync=True)
+    omega = Validated(1.0).tag(sync=True)
+    k = Validated(1.0).tag(sync=True)
 
     _data = traitlets.Dict().tag(sync=True)
 

@@ -9,8 +9,8 @@ from scipy.special import expit
 from recsight.arrays import Bools, Floats, Ints
 from recsight.pretrained import negatives
 from recsight.pretrained.negatives import CANDIDATES, EXAMPLES, SAMPLERS, STAGES
-from recsight_widgets.base import Widget, pack
-from recsight_widgets.charts import Setting, chart_style, one_of
+from recsight_widgets.base import Validated, Widget, pack
+from recsight_widgets.charts import chart_style, one_of
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -26,10 +26,10 @@ class NegativePicker(Widget):
     title = "Negative picker"
     figure_size = (8.0, 4.4)
 
-    sampler = Setting("uniform").tag(sync=True)
-    candidates = Setting(32).tag(sync=True)
-    user = Setting(0).tag(sync=True)
-    stage = Setting("trained").tag(sync=True)
+    sampler = Validated("uniform").tag(sync=True)
+    candidates = Validated(32).tag(sync=True)
+    user = Validated(0).tag(sync=True)
+    stage = Validated("trained").tag(sync=True)
 
     _data = traitlets.Dict().tag(sync=True)
 

@@ -6,8 +6,8 @@ import numpy as np
 import traitlets
 
 from recsight.pretrained import negatives
-from recsight_widgets.base import Widget, pack
-from recsight_widgets.charts import Setting, chart_style, one_of
+from recsight_widgets.base import Validated, Widget, pack
+from recsight_widgets.charts import chart_style, one_of
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -23,9 +23,9 @@ class ReverseChain(Widget):
     title = "Reverse chain"
     figure_size = (8.0, 4.4)
 
-    pair = Setting().tag(sync=True)
-    step = Setting().tag(sync=True)
-    epoch = Setting().tag(sync=True)
+    pair = Validated().tag(sync=True)
+    step = Validated().tag(sync=True)
+    epoch = Validated().tag(sync=True)
 
     _data = traitlets.Dict().tag(sync=True)
 

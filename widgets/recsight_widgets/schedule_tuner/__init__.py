@@ -8,7 +8,7 @@ import traitlets
 from recsight import pretrained
 from recsight.search import PAPER_SCHEDULES, Outcome, Recording
 from recsight.search.schedules import Schedule, checked_schedule
-from recsight_widgets.base import Widget
+from recsight_widgets.base import Validated, Widget
 from recsight_widgets.schedule_tuner.models import Model, Setting, own_model, shipped_model
 
 if TYPE_CHECKING:
@@ -29,10 +29,10 @@ class ScheduleTuner(Widget):
     title = "Schedule tuner"
     figure_size = (9.0, 4.0)
 
-    widths = traitlets.Any().tag(sync=True)
-    k = traitlets.Any().tag(sync=True)
+    widths = Validated().tag(sync=True)
+    k = Validated().tag(sync=True)
     setting = traitlets.Any(help="(dataset, tokenizer), or None for your own.").tag(sync=True)
-    pins = traitlets.Any(help="Schedules kept for comparison.").tag(sync=True)
+    pins = Validated(help="Schedules kept for comparison.").tag(sync=True)
     locked = traitlets.Bool(False, help="Whether dragging holds the budget.").tag(sync=True)
 
     # Every model is sent at the start, so that switching needs no kernel.

@@ -1,15 +1,10 @@
 """`recsight train`: one subcommand per kind of model."""
 
-import importlib
-import pkgutil
-
 import click
 
+from recsight.cli.train import bpr, tiger
 
-@click.group()
+
+@click.group(commands=[tiger.tiger, bpr.bpr])
 def train() -> None:
     """Train a model and report its accuracy."""
-
-
-for module in pkgutil.iter_modules(__path__):
-    train.add_command(getattr(importlib.import_module(f"{__name__}.{module.name}"), module.name))

@@ -191,7 +191,7 @@ def open_first_step(results: pd.DataFrame) -> Finding:
             f"{label(setting)}: same list for {same:.1%}, saves {near:.0%} against 200 and "
             f"{far:.0%} against 800"
         )
-        checks += [same.value >= 0.99, near.low > 0, far.low >= 0.4]
+        checks.append(same.value >= 0.99 and near.low > 0 and far.low >= 0.4)
     return Finding("; ".join(texts), checks)
 
 

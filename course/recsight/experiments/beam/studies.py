@@ -27,7 +27,7 @@ from recsight.timing import Widths, decode, time_decoders
 SEED = 0  # draws the users of the studies that take a sample
 LONG_OUTPUT_USERS = 256
 TIMED_USERS = 512
-BATCH, BATCHES = 128, 16
+BATCH, BATCHES = 64, 32
 
 
 def replaying(folder: Path) -> list[Row]:

@@ -1,4 +1,7 @@
-"""The measured figures, laid out for reading. Brackets hold 95% intervals over users."""
+"""The measured figures, laid out for reading.
+
+Brackets hold 95% intervals over users, or for batched times, over batches.
+"""
 
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
