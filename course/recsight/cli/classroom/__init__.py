@@ -1,0 +1,1 @@
+"""What `recsight export` writes. Start reading at `pack.py`."""
