@@ -1,6 +1,7 @@
 """A lesson's Markdown, mathematics, code and saved outputs, as HTML that needs nothing else."""
 
 import html
+import re
 from collections.abc import Collection
 from typing import Any
 
@@ -21,7 +22,10 @@ def python(source: str) -> str:
 
 
 def _mathml(latex: str, options: dict[str, Any]) -> str:
-    return convert(latex, display="block" if options["display_mode"] else "inline")
+    mathml = convert(latex, display="block" if options["display_mode"] else "inline")
+    # These come out as variables, with no space round them: "log0.5".
+    mathml = re.sub(r"<mi>(log|ln)</mi>(?=<m[in]>\w|<mi>&)", r'<mo lspace="0">\1</mo>', mathml)
+    return mathml.replace("<mi>&#x000B1;</mi>", "<mo>&#x000B1;</mo>")
 
 
 def _fence(source: str, language: str, _attributes: str) -> str:
