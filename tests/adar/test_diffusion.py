@@ -91,3 +91,10 @@ def test_the_controls_lie_where_they_should():
     noised = NoisedPositive(schedule)(0 * ones, ones, -ones)
     signal = schedule.signal[adaptive_step(0, 50)]
     assert noised.mean() == pytest.approx(signal**0.5, abs=0.02)
+
+
+def test_a_stop_outside_the_chain_is_refused():
+    diffusion = Diffusion(4, noise_schedule("linear", 5))
+    for stops in ([-1, 0], [6, 0], [1]):
+        with pytest.raises(ValueError, match=r"0\.\.5"):
+            diffusion.sample(torch.zeros(2, 4), torch.tensor(stops))

@@ -84,6 +84,8 @@ class Diffusion(nn.Module):
     def sample(self, users: Tensor, stops: Tensor, noise: Tensor | None = None) -> Tensor:
         """Each row's state at its own step `stops[row]`, computing no step that isn't needed."""
         last = self.schedule.steps
+        if stops.shape != users.shape[:1] or ((stops < 0) | (stops > last)).any():
+            raise ValueError(f"stops must hold a step in 0..{last} for each of {len(users)} rows")
         # Sorted by stop, the rows that are still moving are always the first ones.
         stops, order = stops.to(users.device).sort(stable=True)
         users = users.index_select(0, order)

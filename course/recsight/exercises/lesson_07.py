@@ -1,4 +1,4 @@
-"""Exercises of lesson 07: a paired difference, a verdict, and a ceiling on the time saved."""
+"""Exercises of lesson 07: a paired difference, a verdict, and identical lists."""
 
 import numpy as np
 
@@ -61,18 +61,18 @@ def _needs_one_win(intervals: list[Interval]) -> str:
     return verdict(intervals).replace(" in part", "")
 
 
-def time_saved(fixed: float, per_prefix: float, old_budget: int, new_budget: int) -> float:
-    return 1 - (fixed + per_prefix * new_budget) / (fixed + per_prefix * old_budget)
+def same_list_share(lists: list[list[int]], others: list[list[int]]) -> float:
+    return sum(a == b for a, b in zip(lists, others, strict=True)) / len(lists)
 
 
-def _forgets_the_fixed_cost(_: float, per_prefix: float, old_budget: int, new_budget: int) -> float:
-    """That is the share of the *budget* saved. The fixed cost is paid either way."""
-    return time_saved(0, per_prefix, old_budget, new_budget)
+def _ignores_the_order(lists: list[list[int]], others: list[list[int]]) -> float:
+    """You compared sets. The same items in another order make another page."""
+    return same_list_share(list(map(sorted, lists)), list(map(sorted, others)))
 
 
-def _gives_the_share_left(fixed: float, per_prefix: float, old: int, new: int) -> float:
-    """That is the share of the time that is left. The share saved is 1 minus that."""
-    return 1 - time_saved(fixed, per_prefix, old, new)
+def _counts_places(lists: list[list[int]], others: list[list[int]]) -> float:
+    """You counted matching places. One different place makes a user's whole list different."""
+    return float(np.mean(np.equal(lists, others)))
 
 
 def _user_recalls(rng: np.random.Generator, size: int) -> tuple[list[float], list[float]]:
@@ -85,9 +85,11 @@ def _intervals(rng: np.random.Generator, size: int) -> tuple[list[Interval]]:
     return ([(low, low + 3) for low in lows],)
 
 
-def _costs(rng: np.random.Generator, size: int) -> tuple[float, float, int, int]:
-    new, extra = (10 * rng.integers(1, size + 2, size=2)).tolist()
-    return float(rng.integers(1, 5)), int(rng.integers(1, 5)) / 100, new + extra, new
+def _two_beams(rng: np.random.Generator, size: int) -> tuple[list[list[int]], list[list[int]]]:
+    rows = [rng.permutation(9)[:4] for _ in range(1 + size // 2)]
+    changes = [[0, 1, 2], [0, 2, 1], [0, 1, 3]]  # none, a swap, another item
+    others = [row[changes[rng.integers(3)]].tolist() for row in rows]
+    return [row[:3].tolist() for row in rows], others
 
 
 EXERCISES = [
@@ -109,9 +111,9 @@ EXERCISES = [
         mistakes=[_trusts_the_middle, _trusts_the_top, _needs_one_win],
     ),
     Exercise(
-        time_saved,
-        _costs,
-        hint="Work out the time of one call at each budget, then compare the two.",
-        mistakes=[_forgets_the_fixed_cost, _gives_the_share_left],
+        same_list_share,
+        _two_beams,
+        hint="`==` on two Python lists compares their order too.",
+        mistakes=[_ignores_the_order, _counts_places],
     ),
 ]

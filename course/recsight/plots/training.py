@@ -14,7 +14,11 @@ def loss_curve(history: pd.DataFrame, epochs: int | None = None) -> Picture:
     axes.plot(
         "epoch", "validation_loss", "s--", data=history, markersize=3, label="validation items"
     )
-    axes.set(title="The lower the loss, the better the model guesses the next item", xlabel="Epoch", ylabel="Loss (nats per item)")
+    axes.set(
+        title="The lower the loss, the better the model guesses the next item",
+        xlabel="Epoch",
+        ylabel="Loss (nats per item)",
+    )
     axes.set_xlim(0.5, (epochs or len(history)) + 0.5)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     axes.legend()

@@ -10,7 +10,7 @@ import { HEIGHT, paintCrowd, paintEveryone, paintUser, scoreScale } from "./pain
 const HABITS = {
   uniform: () => "Uniform takes any unseen item.",
   dns: (pool) => `DNS keeps the hardest of ${pool}.`,
-  mixgcf: (pool) => `MixGCF blends the positive into the hardest of ${pool}.`,
+  mixgcf: (pool) => `MixGCF blends the positive into the hardest of ${pool} (layer 0 is counted).`,
   ahns: (pool) => `AHNS keeps the nearest to its aim, of ${pool}.`,
 };
 
