@@ -1,3 +1,5 @@
+from functools import partial
+
 import pytest
 import torch
 
@@ -13,19 +15,35 @@ def _seed():
         yield
 
 
+def mean_and_spread(diffusion, users, weights):
+    """Of a weighted sum of the whole chain's states: exact, since it is linear in the noise."""
+    silence = torch.zeros(diffusion.schedule.steps + 1, *users.shape)
+
+    def weighted(noise):
+        return (weights[..., None] * diffusion.chain(users, noise)).sum(dim=0)
+
+    mean = weighted(silence)
+    responses = [
+        weighted(silence + pulse[:, None, None]) - mean for pulse in torch.eye(len(silence))
+    ]
+    return mean, torch.stack(responses).norm(dim=0)
+
+
 @pytest.mark.parametrize("name", ["linear", "steep"])
-def test_stopping_each_row_early_matches_the_whole_chain(name):
+def test_stopping_each_row_early_matches_the_whole_chain(name, monkeypatch):
+    monkeypatch.setattr("recsight.adar.diffusion.VALUES_AT_ONCE", 80)
     diffusion = Diffusion(8, noise_schedule(name, 12))
-    users, noise = torch.randn(39, 8), torch.randn(13, 39, 8)
-    stops = torch.randperm(39) % 13
-    chain = diffusion.chain(users, noise)
-    assert torch.equal(chain[12], noise[12])
-    torch.testing.assert_close(diffusion.sample(users, stops, noise), chain[stops, range(39)])
+    users, stops = torch.randn(39, 8), torch.randperm(39) % 13
+    mean, spread = mean_and_spread(diffusion, users, torch.eye(13)[:, stops])
+    for draw in (0.0, 1.0):
+        monkeypatch.setattr(torch, "randn_like", partial(torch.full_like, fill_value=draw))
+        wanted = mean + draw * spread
+        torch.testing.assert_close(diffusion.sample(users, stops), wanted, rtol=1e-4, atol=1e-4)
 
 
 def test_steps_below_a_rows_stop_are_not_computed():
     diffusion, rows = Diffusion(8, noise_schedule(steps=12)), []
-    diffusion.denoiser.register_forward_hook(lambda _, inputs, out: rows.append(len(out)))
+    diffusion.denoiser.gamma.register_forward_hook(lambda _, inputs, out: rows.append(len(out)))
     diffusion.sample(torch.randn(3, 8), torch.tensor([11, 12, 9]))
     assert rows == [2, 1, 1]
 
@@ -72,13 +90,13 @@ def test_each_rule_picks_its_steps():
 
 
 def test_the_mixed_rule_is_a_weighted_mean_of_one_chain():
-    adar, users = Adar(4, noise_schedule(steps=40), "mixed"), torch.randn(5, 4)
-    with seeded(1):
-        chain = adar.diffusion.chain(users)
-    with seeded(1):
-        mixed = adar(users, users, users)
-    wanted = (chain[4] + 0.9 * chain[5] + 0.8 * chain[10] + 0.7 * chain[20]) / 3.4
-    torch.testing.assert_close(mixed, wanted)
+    adar, user = Adar(4, noise_schedule("steep", 40), "mixed"), torch.randn(1, 4)
+    weights = torch.zeros(41, 1)
+    weights[[4, 5, 10, 20], 0] = torch.tensor([1, 0.9, 0.8, 0.7]) / 3.4
+    mean, spread = mean_and_spread(adar.diffusion, user, weights)
+    standardised = (adar(*user.expand(3, 20_000, 4)) - mean) / spread
+    assert standardised.mean(dim=0).abs().max() < 0.03
+    assert (standardised.std(dim=0) - 1).abs().max() < 0.03
 
 
 def test_the_controls_lie_where_they_should():

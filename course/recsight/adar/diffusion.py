@@ -1,12 +1,14 @@
 """The denoiser, its loss, and the reverse chain from noise to an item-like vector."""
 
 import math
-from collections.abc import Iterator
 
 import torch
 from torch import Tensor, nn
 
 from recsight.adar.schedule import NoiseSchedule
+
+Start = tuple[int, Tensor]  # a step, and every row's state at it
+VALUES_AT_ONCE = 2**17  # small enough to stay in a CPU's cache for a whole chain
 
 
 def step_encoding(steps: int, width: int) -> Tensor:
@@ -30,16 +32,17 @@ class Denoiser(nn.Module):
         self.eta = nn.Linear(hidden, dim)
 
     def forward(self, noisy: Tensor, step: int | Tensor, users: Tensor) -> Tensor:
-        condition = (self.from_user(users) + self.from_step(self.encoding[step])).relu()
-        return torch.addcmul(self.eta(condition), self.gamma(condition), noisy)
+        gamma, eta = self.film(step, self.from_user(users))
+        return torch.addcmul(eta, gamma, noisy)
+
+    def film(self, step: int | Tensor, user_part: Tensor) -> tuple[Tensor, Tensor]:
+        """gamma and eta. `user_part` is `from_user(users)`, which all steps of a chain share."""
+        condition = (user_part + self.from_step(self.encoding[step])).relu()
+        return self.gamma(condition), self.eta(condition)
 
 
 class Diffusion(nn.Module):
-    """A diffusion model of the items that a user likes.
-
-    `noise`, where a method takes it, is (steps + 1, rows, dim): `noise[t]` is the draw that makes
-    x_t, so `noise[steps]` is where the chain starts. Left out, it is drawn as needed.
-    """
+    """A diffusion model of the items that a user likes."""
 
     def __init__(self, dim: int, schedule: NoiseSchedule) -> None:
         super().__init__()
@@ -59,40 +62,66 @@ class Diffusion(nn.Module):
 
     def step_back(self, noisy: Tensor, step: int, users: Tensor, noise: Tensor) -> Tensor:
         """x_(t-1) from x_t: remove some predicted noise, and add a little fresh noise."""
+        removed, growth, fresh_variance = self._step_sizes(step)
+        predicted = self.denoiser(noisy, step, users)
+        return growth * (noisy - removed * predicted) + math.sqrt(fresh_variance) * noise
+
+    @torch.no_grad()
+    def chain(self, users: Tensor, noise: Tensor | None = None) -> Tensor:
+        """The whole reverse chain as (steps + 1, rows, dim), indexed by step.
+
+        `noise` has that shape too. `noise[t]` is the draw that makes x_t, so the last is where the
+        chain starts.
+        """
+        last = self.schedule.steps
+        if noise is None:
+            noise = torch.randn(last + 1, *users.shape, device=users.device)
+        states = [noise[last]]
+        for step in range(last, 0, -1):
+            states.append(self.step_back(states[-1], step, users, noise[step - 1]))
+        return torch.stack(states[::-1])
+
+    @torch.no_grad()
+    def sample(self, users: Tensor, stops: Tensor, start: Start | None = None) -> Tensor:
+        """Each row's state at its own step `stops[row]`, computing no step that isn't needed.
+
+        The chain begins at pure noise, or goes on from `start`.
+        """
+        first = self.schedule.steps if start is None else start[0]
+        if stops.shape != users.shape[:1] or ((stops < 0) | (stops > first)).any():
+            raise ValueError(f"stops must hold a step in 0..{first} for each of {len(users)} rows")
+        stops, order = stops.to(users.device).sort(stable=True)
+        user_part, result = self.denoiser.from_user(users), torch.empty_like(users)
+        size = len(users) if users.is_cuda else VALUES_AT_ONCE // users.shape[1]
+        for rows, own_stops in zip(order.split(size), stops.split(size), strict=True):
+            shape = len(rows), users.shape[1]
+            mean = users.new_zeros(shape) if start is None else start[1][rows]
+            variance = users.new_full(shape, 1.0 if start is None else 0.0)
+            self._advance(mean, variance, first, own_stops, user_part.index_select(0, rows))
+            result.index_copy_(0, rows, mean.addcmul_(variance.sqrt_(), torch.randn_like(mean)))
+        return result
+
+    def _advance(
+        self, mean: Tensor, variance: Tensor, first: int, stops: Tensor, user_part: Tensor
+    ) -> None:
+        """Move each row's mean and variance, in place, from step `first` down to its stop.
+
+        FiLM only scales and shifts x_t, so every state is Gaussian. Tracking these two leaves one
+        random draw for the whole chain, and drawing is the slowest part of a step.
+        """
+        # Sorted by stop, the rows that are still moving are always the first ones.
+        moving = torch.searchsorted(stops, torch.arange(first + 1, device=stops.device)).tolist()
+        for step in range(first, int(stops[0]), -1):
+            rows = slice(moving[step])
+            removed, growth, fresh_variance = self._step_sizes(step)
+            gamma, eta = self.denoiser.film(step, user_part[rows])
+            gain = gamma.float().mul_(-growth * removed).add_(growth)
+            mean[rows].mul_(gain).sub_(eta.float(), alpha=growth * removed)
+            variance[rows].mul_(gain.square_()).add_(fresh_variance)
+
+    def _step_sizes(self, step: int) -> tuple[float, float, float]:
+        """The share of predicted noise to remove, the rescaling, and the fresh noise's variance."""
         beta = self.schedule.betas[step]
         signal, earlier_signal = self.schedule.signal[step], self.schedule.signal[step - 1]
-        predicted = self.denoiser(noisy, step, users)
-        mean = noisy.sub(predicted, alpha=beta / math.sqrt(1 - signal)).div_(math.sqrt(1 - beta))
-        return mean.add_(noise, alpha=math.sqrt(beta * (1 - earlier_signal) / (1 - signal)))
-
-    @torch.no_grad()
-    def walk(self, users: Tensor, noise: Tensor | None = None) -> Iterator[tuple[int, Tensor]]:
-        """Yield (t, x_t) from the last step down to 0."""
-        last = self.schedule.steps
-        state = torch.randn_like(users) if noise is None else noise[last]
-        yield last, state
-        for step in range(last, 0, -1):
-            fresh = torch.randn_like(users) if noise is None else noise[step - 1]
-            state = self.step_back(state, step, users, fresh)
-            yield step - 1, state
-
-    def chain(self, users: Tensor, noise: Tensor | None = None) -> Tensor:
-        """The whole reverse chain as (steps + 1, rows, dim), indexed by step."""
-        return torch.stack([state for _, state in self.walk(users, noise)][::-1])
-
-    @torch.no_grad()
-    def sample(self, users: Tensor, stops: Tensor, noise: Tensor | None = None) -> Tensor:
-        """Each row's state at its own step `stops[row]`, computing no step that isn't needed."""
-        last = self.schedule.steps
-        if stops.shape != users.shape[:1] or ((stops < 0) | (stops > last)).any():
-            raise ValueError(f"stops must hold a step in 0..{last} for each of {len(users)} rows")
-        # Sorted by stop, the rows that are still moving are always the first ones.
-        stops, order = stops.to(users.device).sort(stable=True)
-        users = users.index_select(0, order)
-        state = torch.randn_like(users) if noise is None else noise[last, order]
-        moving = torch.searchsorted(stops, torch.arange(last + 1, device=stops.device)).tolist()
-        for step in range(last, int(stops[0]), -1):
-            rows = slice(moving[step])
-            fresh = torch.randn_like(users[rows]) if noise is None else noise[step - 1, order[rows]]
-            state[rows] = self.step_back(state[rows], step, users[rows], fresh)
-        return torch.empty_like(state).index_copy_(0, order, state)
+        fresh_variance = beta * (1 - earlier_signal) / (1 - signal)
+        return beta / math.sqrt(1 - signal), 1 / math.sqrt(1 - beta), fresh_variance

@@ -11,6 +11,7 @@ from torch import Tensor, nn
 from recsight.adar.diffusion import Diffusion
 from recsight.adar.rules import adaptive_step
 from recsight.adar.schedule import NoiseSchedule
+from recsight.training import mixed_precision
 
 STEP_RULES = ("adaptive", "random", "fixed", "mixed")
 MIXED_WEIGHTS = {10: 1.0, 8: 0.9, 4: 0.8, 2: 0.7}  # the state at T / key, as in DMNS
@@ -40,10 +41,12 @@ class Adar(nn.Module):
         return self.diffusion.loss(users[rows], positives[rows])
 
     def forward(self, users: Tensor, positives: Tensor, negatives: Tensor) -> Tensor:
-        if self.rule == "mixed":
-            return self._mixed(users)
-        self.last_steps = self._pick_steps(torch.linalg.vecdot(users, positives))
-        return self.diffusion.sample(users, self.last_steps)
+        scores = torch.linalg.vecdot(users, positives)
+        with mixed_precision(users.device):
+            if self.rule == "mixed":
+                return self._mixed(users)
+            self.last_steps = self._pick_steps(scores)
+            return self.diffusion.sample(users, self.last_steps)
 
     def _pick_steps(self, scores: Tensor) -> Tensor:
         if self.rule == "adaptive":
@@ -55,13 +58,10 @@ class Adar(nn.Module):
     def _mixed(self, users: Tensor) -> Tensor:
         levels = [(self.steps // divisor, weight) for divisor, weight in MIXED_WEIGHTS.items()]
         self.last_steps = torch.tensor([level for level, _ in levels]).repeat(len(users))
-        total = torch.zeros_like(users)
-        for step, state in self.diffusion.walk(users):
-            for level, weight in levels:
-                if level == step:
-                    total += weight * state
-            if step == min(levels)[0]:
-                break
+        total, start = torch.zeros_like(users), None
+        for level, weight in sorted(levels, reverse=True):
+            start = level, self.diffusion.sample(users, torch.full((len(users),), level), start)
+            total.add_(start[1], alpha=weight)
         return total / sum(MIXED_WEIGHTS.values())
 
 

@@ -33,7 +33,8 @@ import click
 @click.option(
     "--out",
     type=click.Path(file_okay=False, path_type=Path),
-    help="Folder for the model and result.json.  [default: runs/DATA-BACKBONE-SYNTHETIC-SEED]",
+    help="Folder for the model and result.json.  [default: runs/DATA-BACKBONE-SYNTHETIC-SEED, "
+    "followed by each changed setting]",
 )
 @click.option("--test/--no-test", default=True, help="Score the test rows. Don't while tuning.")
 @click.option("--device", help="cpu or cuda.  [default: the GPU if there is one]")
@@ -59,7 +60,10 @@ def bpr(
 
     config = preset(backbone, source, **changes)
     dataset = data.resolve(source)
-    out = out or Path("runs", f"{dataset.name}-{config.backbone}-{config.synthetic}-{config.seed}")
+    named = sorted(changes.keys() - {"encoder", "sampler", "synthetic", "seed"})
+    parts = [dataset.name, config.backbone, config.synthetic, config.seed]
+    parts += [f"{name}={getattr(config, name)}" for name in named]
+    out = out or Path("runs", "-".join(map(str, parts)))
     model = train(dataset, config, folder=out, device=device)
     splits = ("validation", "test") if test else ("validation",)
     result = summarise(model, splits)
