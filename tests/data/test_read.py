@@ -3,9 +3,12 @@ import json
 
 import pandas as pd
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from recsight import data
-from recsight.data import files
+from recsight.data import files, tables
+from recsight.data.columns import ROW_NAMES, Columns
 
 # Each user's rows are out of order, and the days past the 12th settle which part is the month.
 ROWS = [
@@ -77,6 +80,26 @@ def test_every_form_gives_the_same_data(form, write, capsys):
     assert dataset.name == "clicks 点击"
     said = capsys.readouterr().err
     assert "Read as cp1252" in said if form == "Windows-1252" else not said
+
+
+CELLS = st.sampled_from(
+    ["", " ", "007", " a b ", "NA", "zoë", "\\", '""', '" a,;|\t""b"""', '"a\nb"', ' "a"', '5" tin']
+)
+
+
+@settings(max_examples=100, deadline=None)
+@given(
+    rows=st.lists(st.lists(CELLS, min_size=3, max_size=3) | st.just([]), max_size=5),
+    delimiter=st.sampled_from(tables.DELIMITERS),
+    line_end=st.sampled_from(["\n", "\r\n", "\r"]),
+)
+def test_the_quick_parser_agrees_with_the_lenient_one(rows, delimiter, line_end):
+    def parsed(last_row):
+        lines = map(delimiter.join, [["Zoë's"], ["user", "note", "item"], *rows, last_row])
+        return tables.parse(line_end.join(lines).encode(), Columns(ROW_NAMES, ("user", "item")))
+
+    # A space before one quote sends the whole file to the lenient parser.
+    pd.testing.assert_frame_equal(parsed(["u", "", "a"]), parsed([' "u"', "", "a"]))
 
 
 @pytest.mark.parametrize("title", ["Tōkyō", "½ cup™", "茶壶", "Чайник"])
@@ -204,6 +227,7 @@ BAD_FILES = {
     "no item column is among 'user', 'thing'": "user,thing\nu,a\n",
     "two columns are called": "user,item,Item\nu,a,b\n",
     "more cells than the header": "user,item\nu,a,b\nu,a,b\n",
+    "line 4 has more cells": "Clicks\nuser,item\nu,a\nu,a,b\n",
     "never closed": 'user,item\nu,"a\nu,b\n',
     "line 3: 'soon' can't be read as a time": "user,item,time\nu,a,2024-01-01\nu,b,soon\n",
     "line 3: 'soon' is not a number": "user,item,time\nu,a,1\nu,b,soon\n",

@@ -1,5 +1,6 @@
 """Prepared data sets on disk: a folder for each. Reading writes nothing, so it can be shared."""
 
+import gzip
 import os
 import re
 import shutil
@@ -105,7 +106,7 @@ def save(dataset: Dataset, replace: bool = False) -> Path:
     scratch.mkdir()
     try:
         _write_table(_rows(dataset), scratch / ROWS)
-        _write_table(dataset.items, scratch / ITEMS)
+        _write_table(dataset.items.astype("string"), scratch / ITEMS)
         FORMAT.write_json(scratch / HEADER, {})
         if path.exists() and replace:  # other files in the folder are not ours to delete
             for file in (ITEMS, ROWS, HEADER):
@@ -145,4 +146,5 @@ def _read_table(path: Path) -> pd.DataFrame:
 
 
 def _write_table(table: pd.DataFrame, path: Path) -> None:
-    table.to_csv(path, index=False, compression={"method": "gzip", "compresslevel": 3})
+    with gzip.open(path, "wb", compresslevel=3) as file:
+        csv.write_csv(pa.Table.from_pandas(table, preserve_index=False), file)

@@ -13,6 +13,8 @@ from itertools import islice
 
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute
+import pyarrow.csv
 import pyarrow.json
 import pyarrow.parquet
 
@@ -84,8 +86,8 @@ def _sequences(text: str) -> pd.DataFrame:
 
 def _delimited(text: str, columns: Columns) -> pd.DataFrame:
     """CSV, TSV and RecBole's atomic files."""
-    stream = io.StringIO(text, newline=None)
-    top = list(islice(stream, HEADER_WITHIN)) or [""]
+    content = text.replace("\r\n", "\n").replace("\r", "\n").encode()
+    top = [line.decode() for line in islice(io.BytesIO(content), HEADER_WITHIN)] or [""]
     named = replace(columns, chosen={}) if columns.numbered else columns
     # The header is the first line that names our columns: any above it are a title.
     start = max(
@@ -99,18 +101,49 @@ def _delimited(text: str, columns: Columns) -> pd.DataFrame:
             skipped = start  # it is a row like any other
         header = [str(number + 1) for number in range(len(header))]
     found = columns.find(header)
-    stream.seek(sum(map(len, top[:skipped])))
-    table = _rows(stream, delimiter, len(header), first_line=skipped + 1)
+    content = content[len("".join(top[:skipped]).encode()) :]
+    table = _regular_rows(content, delimiter, len(header), set(found.values()))
+    if table is None:
+        table = _any_rows(content, delimiter, len(header), first_line=skipped + 1)
+    table.index = pd.RangeIndex(len(table)) + skipped + 1
     table = pd.DataFrame({role: table[place].str.strip() for role, place in found.items()})
     repeated_header = table["item"] == header[found["item"]].strip()  # left by joining files
     return table if columns.numbered else table[~repeated_header]
 
 
-def _rows(stream: io.StringIO, delimiter: str, width: int, first_line: int) -> pd.DataFrame:
+def _regular_rows(
+    content: bytes, delimiter: str, width: int, wanted: set[int]
+) -> pd.DataFrame | None:
+    """Arrow is much quicker than pandas, but only for full rows that are quoted by the book."""
+    cell = rf'([^"{delimiter}\n]*|"([^"]|"")*")'
+    pattern = rf"^{cell}([{delimiter}\n]{cell})*$"
+    if delimiter == " " or (b'"' in content and not _matches(content, pattern)):
+        return None
+    types = {str(place): pa.large_string() for place in wanted}
+    parsing = {"delimiter": delimiter, "ignore_empty_lines": False, "newlines_in_values": True}
+    try:
+        table = pyarrow.csv.read_csv(
+            pa.BufferReader(content),
+            pyarrow.csv.ReadOptions(column_names=list(map(str, range(width)))),
+            pyarrow.csv.ParseOptions(**parsing),
+            pyarrow.csv.ConvertOptions(column_types=types, include_columns=list(types)),
+        )
+    except pa.ArrowInvalid:
+        return None
+    return table.to_pandas().rename(columns=int)
+
+
+def _matches(content: bytes, pattern: str) -> bool:
+    """In one pass. Python's `re` would keep a way back for every cell."""
+    whole = pa.scalar(content, pa.large_binary())
+    return pyarrow.compute.match_substring_regex(whole, pattern).as_py()
+
+
+def _any_rows(content: bytes, delimiter: str, width: int, first_line: int) -> pd.DataFrame:
     with warnings.catch_warnings(action="error", category=pd.errors.ParserWarning):
         try:
             table = pd.read_csv(
-                stream,
+                io.BytesIO(content),
                 sep=delimiter,
                 names=range(width + 1),  # one to spare, for rows that end in a delimiter
                 index_col=False,
@@ -124,9 +157,8 @@ def _rows(stream: io.StringIO, delimiter: str, width: int, first_line: int) -> p
                 "a row has more cells than the header, or a quote is never closed. "
                 f"Counting from line {first_line}: {error}"
             ) from error
-    table.index += first_line
     if len(overfull := table.index[table[width] != ""]):
-        raise ValueError(f"line {overfull[0]} has more cells than the header")
+        raise ValueError(f"line {first_line + overfull[0]} has more cells than the header")
     return table
 
 
