@@ -7,7 +7,6 @@ from recsight.cli.reproduce import reproduce
 from recsight.experiments.beam import CLAIMS, studies, tables
 from recsight.experiments.beam.models import train_setting
 from recsight.experiments.runs import read_results
-from recsight.experiments.verdicts import claims_table
 from recsight.semantic_ids import item_vectors, quantize
 
 
@@ -30,7 +29,7 @@ def test_a_verdict_follows_the_figures(shipped, winners, verdict):
     # Everywhere the mean gain is positive, but only the winners' intervals clear zero.
     low = shipped["dataset"].isin(winners).map({True: 0.001, False: -0.001})
     invented = shipped.assign(value=0.002, low=low, high=0.005)
-    assert claims_table(CLAIMS, invented)["verdict"][[3, 5, 6]].tolist() == [verdict] * 3
+    assert CLAIMS.table(invented)["verdict"][[3, 5, 6]].tolist() == [verdict] * 3
 
 
 def test_without_rows_the_command_repeats_the_shipped_replay(shipped, tmp_path, monkeypatch):

@@ -1,8 +1,13 @@
+import subprocess
+import sys
+from functools import partial
+
 import pandas as pd
 import pytest
 
 from recsight.experiments.export import export_table
-from recsight.experiments.runs import RESULT_FORMAT, Run, perform_all, read_results
+from recsight.experiments.runner import perform_all
+from recsight.experiments.runs import RESULT_FORMAT, Run, read_results
 
 
 def run(number, measure, seed=0):
@@ -32,3 +37,12 @@ def test_exported_text_stays_text(tmp_path):
     assert r"50% \| x_y" in (tmp_path / "table.md").read_text(encoding="utf-8")
     latex = (tmp_path / "table.tex").read_text(encoding="utf-8")
     assert r"a\_\%" in latex and r"50\%" in latex
+
+
+def test_workers_wait_for_the_runs_that_another_reads(tmp_path):
+    slow = run(
+        1, partial(subprocess.check_call, [sys.executable, "-c", "import time; time.sleep(1)"])
+    )
+    reader = Run({"study": "read"}, {}, partial(slow.rows, tmp_path), after=[slow])
+    perform_all([reader, slow], tmp_path, workers=2)
+    assert reader.rows(tmp_path) == slow.rows(tmp_path) == 0

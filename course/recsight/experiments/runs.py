@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from tqdm.auto import tqdm
 
 from recsight.provenance import environment
 from recsight.storage import Format, require_same_settings
@@ -19,16 +18,21 @@ Row = dict[str, Any]
 
 @dataclass(frozen=True)
 class Run:
-    labels: Mapping[str, str | int]  # these name the file, and become columns of the results
+    labels: Mapping[str, Any]  # these name the file, and become columns of the results
     configuration: Mapping[str, Any]  # everything else that decides the result, the seed included
     measure: Callable[[], list[Row]]
+    after: Sequence["Run"] = ()  # runs whose results `measure` reads
+    subfolder: str = ""
 
     @property
     def name(self) -> str:
         return "_".join(map(str, self.labels.values()))
 
     def path(self, folder: Path) -> Path:
-        return folder / f"{self.name}.json"
+        return folder / self.subfolder / f"{self.name}.json"
+
+    def rows(self, folder: Path) -> list[Row]:
+        return RESULT_FORMAT.read_json(self.path(folder))["rows"]
 
     def is_finished(self, folder: Path) -> bool:
         if not self.path(folder).exists():
@@ -48,15 +52,6 @@ class Run:
             "rows": rows,
         }
         RESULT_FORMAT.write_json(self.path(folder), result)
-
-
-def perform_all(runs: Sequence[Run], folder: Path) -> None:
-    """Perform the runs that have no result in `folder` yet."""
-    waiting = [run for run in runs if not run.is_finished(folder)]
-    bar = tqdm(waiting, total=len(runs), initial=len(runs) - len(waiting), unit="run")
-    for run in bar:
-        bar.set_description(run.name)
-        run.perform(folder)
 
 
 def read_results(folder: str | Path) -> pd.DataFrame:

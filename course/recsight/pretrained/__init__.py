@@ -2,7 +2,7 @@
 
 from recsight.pretrained.files import DATASETS, EARLY, SETTINGS, TOKENIZERS
 from recsight.pretrained.items import item_vectors, token_labels
-from recsight.pretrained.measured import published, results, true_item_losses
+from recsight.pretrained.measured import published, results, trials, true_item_losses
 from recsight.pretrained.models import catalog, recording, tiger, trees
 
 __all__ = [
@@ -18,5 +18,6 @@ __all__ = [
     "tiger",
     "token_labels",
     "trees",
+    "trials",
     "true_item_losses",
 ]

@@ -1,5 +1,7 @@
 """Our measured results, and the papers' published figures, kept apart."""
 
+from pathlib import Path
+
 import pandas as pd
 
 from recsight.experiments.runs import read_results
@@ -8,10 +10,19 @@ from recsight.pretrained.files import RESULTS, ROOT, model_folder
 
 def results(experiment: str) -> pd.DataFrame:
     """What `recsight reproduce EXPERIMENT` measured for this release."""
+    return read_results(_folder(experiment))
+
+
+def trials(experiment: str) -> pd.DataFrame:
+    """The runs from which its settings were chosen. They were scored on validation users alone."""
+    return read_results(_folder(experiment) / "trials")
+
+
+def _folder(experiment: str) -> Path:
     known = sorted(folder.name for folder in RESULTS.iterdir())
     if experiment not in known:
         raise ValueError(f"results ship for {', '.join(known)}, not for {experiment!r}")
-    return read_results(RESULTS / experiment)
+    return RESULTS / experiment
 
 
 def published(paper: str) -> pd.DataFrame:

@@ -4,6 +4,8 @@ from pathlib import Path
 
 import click
 
+from recsight.cli.reproduce.report import report
+
 
 @click.command()
 @click.option("--retrain", is_flag=True, help="Train the models from the rows, on the shipped IDs.")
@@ -34,8 +36,8 @@ def beam(
     from recsight.experiments.beam import tables
     from recsight.experiments.beam.models import train_setting
     from recsight.experiments.beam.plan import plan
-    from recsight.experiments.export import export_table
-    from recsight.experiments.runs import perform_all, read_results
+    from recsight.experiments.runner import perform_all
+    from recsight.experiments.runs import read_results
     from recsight.pretrained.files import ROOT
 
     out = out or Path("runs", "beam-retrained" if retrain else "beam")
@@ -58,12 +60,4 @@ def beam(
     runs = [run for setting in settings for run in plan(models, setting)]
     perform_all([r for r in runs if not studies or r.labels["study"] in studies], out / "results")
 
-    built = tables(read_results(out / "results"))
-    for name, table in built.items():
-        export_table(table, out / "tables" / name)
-    for number, (claim, published, ours, _, passed, verdict) in built["claims"].iterrows():
-        click.secho(f"{number}. {claim}: {verdict}", bold=True)
-        click.echo(f"   published: {published}")
-        if ours:
-            click.echo(f"   ours:      {ours}\n   checks:    {passed} pass")
-    click.echo(f"\nTables are in {out / 'tables'}, as CSV, Markdown and LaTeX.")
+    report(tables(read_results(out / "results")), out / "tables")

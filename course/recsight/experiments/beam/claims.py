@@ -5,32 +5,23 @@ in part if some do, and otherwise does not hold. "Beats" means that the 95% inte
 difference lies above zero.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 import pandas as pd
 
-from recsight.experiments.beam.figures import Figure, Setting, find, label
+from recsight.experiments.beam.figures import Setting, find, label
 from recsight.experiments.beam.schedules import CONTROL, OPEN_FIRST
-from recsight.experiments.verdicts import Claim, Finding
+from recsight.experiments.verdicts import Claims, Figure, Finding
 from recsight.pretrained.files import SETTINGS
 
 BEAUTY_KMEANS, SPORTS_VAE = ("beauty", "rq-kmeans"), ("sports", "rq-vae")
 SPORTS = [setting for setting in SETTINGS if setting[0] == "sports"]
 VAES = [setting for setting in SETTINGS if setting[1] == "rq-vae"]
 
-Judge = Callable[[pd.DataFrame], Finding]
-CLAIMS: list[Claim] = []
+CLAIMS = Claims()
 
 
-def claim(statement: str, published: str, rule: str) -> Callable[[Judge], Judge]:
-    def register(judge: Judge) -> Judge:
-        CLAIMS.append(Claim(statement, published, rule, judge))
-        return judge
-
-    return register
-
-
-@claim(
+@CLAIMS.add(
     "Beam-50 loses exact top-10 items only at step 1",
     published="All six settings. Beauty RQ-KMeans: 89.34% survive",
     rule="In each setting, at least 99% of the lost items fall at step 1",
@@ -45,7 +36,7 @@ def only_step_one(results: pd.DataFrame) -> Finding:
     )
 
 
-@claim(
+@CLAIMS.add(
     "The true next item is lost at several steps",
     published="Steps 1 and 2 (Beauty RQ-KMeans)",
     rule="On Beauty RQ-KMeans, Beam-50 prunes it for at least 5% of users at each of two steps",
@@ -58,7 +49,7 @@ def true_item(results: pd.DataFrame) -> Finding:
     return Finding(f"Share of users, {ours}", [sum(share.low >= 0.05 for share in lost) >= 2])
 
 
-@claim(
+@CLAIMS.add(
     "Front-151 beats Beam-50 at equal budget and about ties Beam-100",
     published="+0.96 to +10.90 points in all six",
     rule="In each setting, it beats Beam-50 and is at most 1 point under Beam-100",
@@ -70,7 +61,7 @@ def front_151(results: pd.DataFrame) -> Finding:
     return Finding(f"Points over Beam-50: {_span(gains)}", checks)
 
 
-@claim(
+@CLAIMS.add(
     "It is the position of the wide step that matters",
     published="Sports RQ-VAE: wide at step 2 or 3 is 24.37 points under Front-151",
     rule="On Sports RQ-VAE, Front-151 beats (30, 100, 20, 10) and (30, 20, 100, 10)",
@@ -84,7 +75,7 @@ def position(results: pd.DataFrame) -> Finding:
     return Finding(ours, [second.high < 0, third.high < 0])
 
 
-@claim(
+@CLAIMS.add(
     "The top 5 gain too",
     published="All six. Sports RQ-VAE: +6.48 points",
     rule="In each setting, Front-151 beats Beam-50 in Search Recall@5",
@@ -94,7 +85,7 @@ def top_five(results: pd.DataFrame) -> Finding:
     return Finding(f"Points over Beam-50: {_span(gains)}", [g.low > 0 for g in gains.values()])
 
 
-@claim(
+@CLAIMS.add(
     "Front-211 beats Beam-100 on 30% less budget",
     published="All six",
     rule="In each setting, it beats Beam-100",
@@ -104,7 +95,7 @@ def front_211(results: pd.DataFrame) -> Finding:
     return Finding(f"Points over Beam-100: {_span(gains)}", [g.low > 0 for g in gains.values()])
 
 
-@claim(
+@CLAIMS.add(
     "Front-151 returns Beam-100's top 10, in order",
     published="All 77,373 users of the three RQ-VAE settings",
     rule="In each RQ-VAE setting, the two lists are the same for every user",
@@ -115,7 +106,7 @@ def same_lists(results: pd.DataFrame) -> Finding:
     return Finding(f"Share of users: {ours}", [share.value == 1 for share in same.values()])
 
 
-@claim(
+@CLAIMS.add(
     "Half the budget saves little time",
     published="6.35-6.39% against (100, 100, 100, 10), one user per call",
     rule="In each setting, Front-151 saves under 15% of that time, the encoder excluded",
@@ -125,7 +116,7 @@ def little_time(results: pd.DataFrame) -> Finding:
     return Finding(f"Percent saved: {_span(saved)}", [s.high < 0.15 for s in saved.values()])
 
 
-@claim(
+@CLAIMS.add(
     "Better search barely helps accuracy",
     published="Sports RQ-VAE: Recall@10 0.0185 to 0.0190",
     rule="In each setting, Front-151 changes Beam-50's Recall@10 by under 5% of itself",
@@ -140,7 +131,7 @@ def accuracy(results: pd.DataFrame) -> Finding:
     )
 
 
-@claim(
+@CLAIMS.add(
     "Longer outputs move the loss to later steps",
     published="Sports, width 100: about 0.99 at K = 10, 0.86 at K = 100",
     rule="In each Sports setting, recall is lower at K = 100, and most of its loss is after step 1",
@@ -155,7 +146,7 @@ def longer_outputs(results: pd.DataFrame) -> Finding:
     return Finding("; ".join(texts), checks)
 
 
-@claim(
+@CLAIMS.add(
     "(all, 1.5K, 1.5K, K) gives the candidates of width 2K",
     published="K = 100 and 200, 256 users",
     rule="In each Sports setting and for each K, the top K is the same for at least 99% of users",
@@ -171,7 +162,7 @@ def lean_long_beam(results: pd.DataFrame) -> Finding:
     )
 
 
-@claim(
+@CLAIMS.add(
     "(all, 20, 20, 10) gives the top 10 of widths 200-800",
     published="10.59-11.89% faster than 200; about half the time of 800",
     rule="In each Sports setting, the lists match for at least 99% of users; it is faster than "

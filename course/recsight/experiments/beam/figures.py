@@ -1,13 +1,11 @@
 """One measured figure with its interval: how a study stores it, and how a table finds it."""
 
-from typing import NamedTuple
-
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
 from recsight.experiments.runs import Row
-from recsight.experiments.verdicts import NotMeasured
+from recsight.experiments.verdicts import Figure, NotMeasured
 from recsight.metrics import mean_interval
 
 Setting = tuple[str, str]
@@ -29,21 +27,6 @@ def mean_row(schedule: str, measure: str, per_user: ArrayLike) -> Row:
 
 def plain_row(schedule: str, measure: str, value: float, users: int) -> Row:
     return {"schedule": schedule, "measure": measure, "value": float(value), "users": users}
-
-
-class Figure(NamedTuple):
-    value: float
-    low: float
-    high: float
-    users: int
-
-    def __format__(self, style: str) -> str:
-        return f"{self.value:{style}} [{self.low:{style}}, {self.high:{style}}]"
-
-    @property
-    def points(self) -> str:
-        """As percentage points."""
-        return format(Figure(100 * self.value, 100 * self.low, 100 * self.high, self.users), "+.2f")
 
 
 def find(results: pd.DataFrame, setting: Setting, schedule: str, measure: str) -> Figure:

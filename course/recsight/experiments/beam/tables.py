@@ -11,7 +11,7 @@ import pandas as pd
 from recsight.experiments.beam.claims import CLAIMS
 from recsight.experiments.beam.figures import find, label
 from recsight.experiments.beam.schedules import CONTROL, EXACT, SCHEDULES, TUNED
-from recsight.experiments.verdicts import NotMeasured, claims_table
+from recsight.experiments.verdicts import NotMeasured
 from recsight.pretrained.files import EARLY, SETTINGS
 
 # A column is (schedule, measure, format). A format in brackets adds the interval.
@@ -82,7 +82,7 @@ def tables(results: pd.DataFrame) -> dict[str, pd.DataFrame]:
         widths = {label(setting): values.iloc[0] for setting, values in tuned}  # type: ignore[arg-type]
         built["tuned"].insert(0, "tuned on validation", pd.Series(widths))
     measured = {name: table for name, table in built.items() if not table.empty}
-    return {"claims": claims_table(CLAIMS, results), **measured}
+    return {"claims": CLAIMS.table(results), **measured}
 
 
 def _table(results: pd.DataFrame, columns: Columns) -> pd.DataFrame:

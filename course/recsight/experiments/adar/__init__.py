@@ -1,0 +1,1 @@
+"""The ADAR paper, measured again. `tables` needs only results; `plan` needs torch."""
