@@ -12,6 +12,7 @@ from torch import Tensor
 from torch.nn.functional import scaled_dot_product_attention
 
 from recsight.arrays import Ints
+from recsight.search.ragged import tiles
 
 NAME = "recsight_shared_history"
 
@@ -27,14 +28,8 @@ class SharedHistory:
     def __init__(self, cache: Any, mask: Tensor, owners: Ints, cross_attention: bool) -> None:
         self.layers = cache.layers
         self.cross_attention = cross_attention
-        # Rows are dealt into equal tiles of one user each, so that one product serves a tile.
-        # A user with many rows takes several tiles, which keeps the padding under a half.
-        users, firsts, counts = np.unique(owners, return_index=True, return_counts=True)
-        self.columns = -(-len(owners) // len(users))
-        tiles = -(-counts // self.columns)
-        shifts = (tiles.cumsum() - tiles) * self.columns - firsts
-        self.cells = torch.tensor(np.arange(len(owners)) + shifts.repeat(counts)).to(mask.device)
-        self.users = torch.tensor(users.repeat(tiles)).to(mask.device)
+        users, cells, self.columns = tiles(owners)  # one product serves a whole tile
+        self.users, self.cells = (torch.from_numpy(a).to(mask.device) for a in (users, cells))
         self.mask = mask[self.users, None, None, :].bool()
 
     def attend(
@@ -95,6 +90,6 @@ class SharedHistory:
         grid.index_copy_(0, self.cells, rows)
         return grid.unflatten(0, (-1, self.columns)).transpose(1, 2).flatten(2, 3)
 
-    def _rows(self, tiles: Tensor) -> Tensor:
-        grid = tiles.unflatten(2, (self.columns, -1)).transpose(1, 2).flatten(0, 1)
+    def _rows(self, tiled: Tensor) -> Tensor:
+        grid = tiled.unflatten(2, (self.columns, -1)).transpose(1, 2).flatten(0, 1)
         return grid.index_select(0, self.cells)

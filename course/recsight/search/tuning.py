@@ -95,7 +95,11 @@ class Tuner:
         """For each amount to spend in all, the best ways to add one width to a partial schedule."""
         step = partials.shape[1]
         partials = partials[np.lexsort(partials.T[::-1])] if step else partials
-        kept_by_width = np.array(list(self._kept_by_width(partials)), dtype=np.int32)
+        # Widths that leave room for every user's every prefix all act alike, and share a replay.
+        widest = np.array([level.counts.max() for level in self.levels[:step]], dtype=np.int64)
+        distinct, replay_of = np.unique(np.minimum(partials, widest), axis=0, return_inverse=True)
+        kept_by_width = np.array(list(self._kept_by_width(distinct)), dtype=np.int32)
+        kept_by_width = kept_by_width[replay_of.ravel()]
         spent = partials.sum(axis=1)
         crowding = (self.crowding[:step] / partials.astype(float) ** CROWDING_POWER).sum(axis=1)
 

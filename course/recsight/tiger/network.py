@@ -14,16 +14,7 @@ from torch.nn import functional
 
 from recsight.layers import Dropout
 from recsight.tiger.config import TigerConfig
-
-
-def attend(queries: Tensor, keys: Tensor, values: Tensor, bias: Tensor) -> Tensor:
-    """Multi-head attention over (batch, positions, W) inputs; `bias` is (..., H, queries, keys)."""
-    heads = bias.shape[-3]
-    q, k, v = (x.unflatten(-1, (heads, -1)).transpose(1, 2) for x in (queries, keys, values))
-    # These matrices are too small for bfloat16 to pay.
-    with torch.autocast(q.device.type, enabled=False):
-        mixed = functional.scaled_dot_product_attention(q.float(), k.float(), v.float(), bias)
-    return mixed.transpose(1, 2).flatten(2)
+from recsight.tiger.products import Linear, attend, linear
 
 
 class DistanceBias(nn.Module):
@@ -51,16 +42,16 @@ class Block(nn.Module):
         width = config.width
 
         def normed(outputs: int) -> nn.Sequential:
-            return nn.Sequential(nn.LayerNorm(width), nn.Linear(width, outputs, bias=False))
+            return nn.Sequential(nn.LayerNorm(width), Linear(width, outputs))
 
         self.self_in = normed(3 * width)
-        self.self_out = nn.Linear(width, width, bias=False)
+        self.self_out = Linear(width, width)
         if decoder:
             self.history_query = normed(width)
-            self.history_keys_values = nn.Linear(width, 2 * width, bias=False)
-            self.history_out = nn.Linear(width, width, bias=False)
+            self.history_keys_values = Linear(width, 2 * width)
+            self.history_out = Linear(width, width)
         self.widen = normed(config.feed_forward)
-        self.narrow = nn.Linear(config.feed_forward, width, bias=False)
+        self.narrow = Linear(config.feed_forward, width)
         self.dropout = Dropout(config.dropout)
 
     def forward(
@@ -116,7 +107,7 @@ class Network(nn.Module):
     def log_probabilities(self, x: Tensor, level: int) -> Tensor:
         """Decoder outputs to a softmax over one whole level, through the same token table."""
         rows = slice(self.level_starts[level], self.level_starts[level + 1])
-        logits = functional.linear(self.decoder_norm(x), self.tokens[rows], self.token_bias[rows])
+        logits = linear(self.decoder_norm(x), self.tokens[rows], self.token_bias[rows])
         return logits.float().log_softmax(dim=-1)
 
     def forward(self, histories: Tensor, targets: Tensor) -> Tensor:

@@ -8,7 +8,9 @@ import torch
 from torch import Tensor
 
 from recsight.arrays import Floats, Ints
-from recsight.tiger.network import Network, attend
+from recsight.search.ragged import tiles
+from recsight.tiger.network import Network
+from recsight.tiger.products import attend
 
 
 class TigerScorer:
@@ -60,9 +62,8 @@ class DecodingSession:
         latest = self._tensor(lengths - 1)
         self.first_inputs = network.start + states[torch.arange(len(states)), latest]
         self.history_bias = network.history_bias(latest, states.shape[1]).movedim(0, 1)[:, :, None]
-        self.history = [  # shared by all of a user's prefixes
-            block.get_submodule("history_keys_values")(states).chunk(2, dim=-1)
-            for block in network.decoder
+        self.history = [  # keys and values, shared by all of a user's prefixes
+            block.get_submodule("history_keys_values")(states) for block in network.decoder
         ]
         # By depth: each node's ancestors (the first is its user), and its keys and values by layer.
         self.paths: dict[int, Ints] = {}
@@ -83,13 +84,15 @@ class DecodingSession:
         paths = np.column_stack([ancestors, len(known) + np.arange(count)])
         self.paths[depth] = np.concatenate([known, paths])
 
-        ancestor_rows = self._tensor(np.ascontiguousarray(ancestors.T))
-        grid = self._grid(paths[:, 0])
+        ancestor_rows = self._tensor(ancestors.T)
+        owners, cells, tile_size = tiles(paths[:, 0])
+        users = self._tensor(owners)
+        tiling = self.history_bias.index_select(0, users), self._tensor(cells), tile_size
         for layer, block in enumerate(self.network.decoder):
             x = block(
                 x,
                 partial(self._attend_to_prefix, layer, ancestor_rows),
-                partial(self._attend_to_history, layer, *grid),
+                partial(_attend_to_history, self.history[layer].index_select(0, users), *tiling),
             )
         return self.network.log_probabilities(x, depth).cpu().numpy()
 
@@ -115,25 +118,21 @@ class DecodingSession:
             mixed.addcmul_(weight, value)
         return mixed.flatten(1)
 
-    def _attend_to_history(
-        self, layer: int, users: Tensor, cells: Tensor, columns: int, queries: Tensor
-    ) -> Tensor:
-        grid = queries.new_zeros(len(users) * columns, queries.shape[1])
-        grid = grid.index_copy_(0, cells, queries).view(len(users), columns, -1)
-        keys, values = self.history[layer]
-        mixed = attend(grid, keys[users], values[users], self.history_bias[users])
-        return mixed.flatten(0, 1).index_select(0, cells)
-
-    def _grid(self, owners: Ints) -> tuple[Tensor, Tensor, int]:
-        """Lay nodes out a row per user, so that one product serves all of a user's nodes."""
-        users, firsts, counts = np.unique(owners, return_index=True, return_counts=True)
-        columns = int(counts.max())
-        shifts = np.arange(len(users)) * columns - firsts
-        cells = np.arange(len(owners)) + np.repeat(shifts, counts)
-        return self._tensor(users), self._tensor(cells), columns
-
     def _tensor(self, numbers: Ints) -> Tensor:
-        return torch.tensor(numbers, dtype=torch.int64, device=self.network.tokens.device)
+        copy = np.array(numbers, dtype=np.int64, order="C")
+        return torch.from_numpy(copy).to(self.network.tokens.device)
+
+
+def _attend_to_history(
+    history: Tensor, bias: Tensor, cells: Tensor, tile_size: int, queries: Tensor
+) -> Tensor:
+    """A tile holds nodes of one user, so that one product serves them all."""
+    count, width = len(history) * tile_size, queries.shape[1]
+    has_gaps = len(queries) < count
+    if has_gaps:
+        queries = queries.new_zeros(count, width).index_copy_(0, cells, queries)
+    mixed = attend(queries.view(-1, tile_size, width), *history.chunk(2, dim=-1), bias)
+    return mixed.flatten(0, 1).index_select(0, cells) if has_gaps else mixed.flatten(0, 1)
 
 
 def _pad(histories: Sequence[Ints], limit: int, item_count: int) -> tuple[Ints, Ints]:
