@@ -3,6 +3,7 @@ import types
 
 import numpy as np
 import pytest
+import torch
 
 from recsight import data
 from recsight.semantic_ids import (
@@ -16,6 +17,7 @@ from recsight.semantic_ids import (
     rq_vae,
     sentence_vectors,
     usage,
+    vae,
 )
 
 
@@ -48,6 +50,14 @@ def test_rq_vae_uses_its_codebooks_unless_the_guards_are_off(blobs):
     assert purity(guarded.codes[:, 0], groups) > 0.95
     bare = rq_vae(vectors, size=32, epochs=20, prevent_collapse=False)
     assert bare.usage()["share used"].min() < 0.5
+
+
+def test_a_catalogue_gets_the_same_codes_in_pieces_as_whole(blobs, monkeypatch):
+    vectors = torch.tensor(blobs[0], dtype=torch.float64)
+    model = vae.ResidualAutoencoder(vectors.shape[1], levels=3, size=16).double()
+    model.start_from_kmeans(vectors, seed=0)
+    monkeypatch.setattr(vae, "ITEMS_AT_ONCE", 70)
+    torch.testing.assert_close(model.assign(vectors), model.quantize(model.encoder(vectors))[:2])
 
 
 @pytest.mark.parametrize("quantiser", [rq_kmeans, lambda *a, **k: rq_vae(*a, **k, epochs=2)])

@@ -16,6 +16,7 @@ HIDDEN_SIZES = (512, 256, 128)
 LATENT_SIZE = 32
 COMMITMENT = 0.25
 BATCH_SIZE = 512
+ITEMS_AT_ONCE = 2048  # in a pass over the catalogue, so that its memory doesn't grow with it
 
 
 def _perceptron(sizes: tuple[int, ...]) -> nn.Sequential:
@@ -55,15 +56,24 @@ class ResidualAutoencoder(nn.Module):
         return loss + functional.mse_loss(rebuilt, vectors)
 
     @torch.no_grad()
+    def assign(self, vectors: Tensor) -> tuple[Tensor, Tensor]:
+        """Per level: every item's code, and what it was matched to (at level 1, its latent)."""
+        pieces = vectors.tensor_split(1 + len(vectors) // ITEMS_AT_ONCE)
+        found = [self.quantize(self.encoder(piece))[:2] for piece in pieces]
+        codes, residuals = zip(*found, strict=True)
+        return torch.cat(codes, dim=1), torch.cat(residuals, dim=1)
+
+    @torch.no_grad()
     def start_from_kmeans(self, vectors: Tensor, seed: int) -> None:
         levels, size, _ = self.codebooks.shape
-        start = rq_kmeans(self.encoder(vectors).cpu().numpy(), levels, size, seed)
+        _, residuals = self.assign(vectors)
+        start = rq_kmeans(residuals[0].cpu().numpy(), levels, size, seed)
         self.codebooks.copy_(torch.from_numpy(start.codebooks))
 
     @torch.no_grad()
     def restart_dead_codes(self, vectors: Tensor) -> None:
         """Move each code that no item uses onto a random item, as it would get no gradient."""
-        codes, residuals, _ = self.quantize(self.encoder(vectors))
+        codes, residuals = self.assign(vectors)
         for codebook, tokens, inputs in zip(self.codebooks, codes, residuals, strict=True):
             dead = tokens.bincount(minlength=len(codebook)) == 0
             codebook[dead] = inputs[torch.randperm(len(inputs))[: int(dead.sum())]]
@@ -107,6 +117,5 @@ def rq_vae(
                 optimizer.step()
             require_finite(loss.item(), epoch + 1)
             schedule.step()
-    with torch.no_grad():
-        codes = model.quantize(model.encoder(inputs))[0].T
+    codes = model.assign(inputs)[0].T
     return Quantization(codes.cpu().numpy(), model.codebooks.detach().cpu().numpy())
