@@ -64,7 +64,10 @@ def titles_on_disk(tmp_path, monkeypatch):
 def test_a_student_copy_is_the_lesson_without_its_solution_cells(pack, path):
     lesson, student = read(path), read(pack / "student" / path.name)
     nbformat.validate(student)
-    assert student.cells == [c for c in lesson.cells if c not in tagged(lesson, "solution")]
+    kept = [cell for cell in lesson.cells if cell not in tagged(lesson, "solution")]
+    for copy, cell in zip(student.cells, kept, strict=True):
+        assert copy == cell or "](../" in cell.source
+        assert "](../" not in copy.source
     text = "\n".join(map(notebooks.all_text, student.cells))
     assert "exercises.solution(" not in text and "Show a solution" not in text
 
@@ -146,6 +149,20 @@ def test_a_saved_answer_is_blanked_in_the_student_copy(lesson_of, tmp_path):
     write_pack(lesson_of(cell), tmp_path / "out")
     (copy,) = tagged(read(tmp_path / "out" / "student" / "04_a.ipynb"), "exercise")
     assert (copy.source, copy.outputs) == (blank, [])
+
+
+@pytest.mark.parametrize("copy", ["site/04_a.html", "student/04_a.ipynb", "solved/04_a.ipynb"])
+def test_a_link_to_the_manual_becomes_its_name(lesson_of, tmp_path, copy):
+    write_pack(lesson_of(new_markdown_cell("See [the page](../docs/data.md).")), tmp_path / "out")
+    text = (tmp_path / "out" / copy).read_text(encoding="utf-8")
+    assert "See the page (docs/data.md in the repository)." in text and "../docs" not in text
+
+
+def test_an_export_that_fails_halfway_writes_nothing(lesson_of, tmp_path):
+    broken = new_code_cell("def budget(", metadata={"tags": ["exercise"]})
+    with pytest.raises(ValueError, match="is not Python"):
+        write_pack(lesson_of(broken), tmp_path / "out")
+    assert not (tmp_path / "out").exists()
 
 
 def test_a_widget_that_no_longer_matches_stays_a_picture(lesson_of, tmp_path):

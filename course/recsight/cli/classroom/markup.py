@@ -44,6 +44,11 @@ def markdown(source: str) -> str:
     return _MARKDOWN.render(source)
 
 
+def whereabouts(target: str) -> str:
+    """What follows the words of a link to a file that the export doesn't hold."""
+    return f" ({target.removeprefix('../')} in the repository)"
+
+
 def prose(source: str, lessons: Collection[str]) -> str:
     """Links to lessons lead to their pages. Other files aren't in the site, so they are named."""
     soup = BeautifulSoup(markdown(source), "html.parser")
@@ -53,7 +58,7 @@ def prose(source: str, lessons: Collection[str]) -> str:
         if name in lessons:
             link["href"] = f"{name}.html"
         elif ":" not in target and not target.startswith("#"):
-            link.insert_after(f" ({target.removeprefix('../')} in the repository)")
+            link.insert_after(whereabouts(target))
             link.unwrap()
     return str(soup)
 

@@ -9,9 +9,11 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
+from recsight.cli.classroom.markup import whereabouts
 from recsight.exercises import for_lesson
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+OUTWARD_LINK = re.compile(r"(?<!!)\[([^][]+)\]\((\.\./[^()\s]+)\)")  # as in [words](../docs/x.md)
 
 
 @dataclass(frozen=True)
@@ -62,7 +64,7 @@ def all_text(cell: NotebookNode) -> str:
 
 def student(lesson: Lesson) -> NotebookNode:
     """No solution cells, and every exercise blank, even one that was answered and saved."""
-    notebook = _without_solution_cells(lesson)
+    notebook = _handout(lesson)
     for cell in _tagged(notebook, "exercise"):
         function = _exercise(cell, lesson)
         first = function.body[0]
@@ -74,7 +76,7 @@ def student(lesson: Lesson) -> NotebookNode:
 
 def solved(lesson: Lesson) -> NotebookNode:
     """Every exercise holds its solution."""
-    notebook = _without_solution_cells(lesson)
+    notebook = _handout(lesson)
     for cell in _tagged(notebook, "exercise"):
         function = _exercise(cell, lesson)
         exercise = for_lesson(int(lesson.name[:2])).solution(function.name).exercise
@@ -86,10 +88,14 @@ def _tagged(notebook: NotebookNode, tag: str) -> list[NotebookNode]:
     return [cell for cell in notebook.cells if tag in cell.metadata.get("tags", [])]
 
 
-def _without_solution_cells(lesson: Lesson) -> NotebookNode:
+def _handout(lesson: Lesson) -> NotebookNode:
+    """A copy with no solution cells, and no links that lead out of the lessons' folder."""
     notebook = copy.deepcopy(lesson.notebook)
     solutions = _tagged(notebook, "solution")
     notebook.cells = [cell for cell in notebook.cells if cell not in solutions]
+    for cell in notebook.cells:
+        if cell.cell_type == "markdown":
+            cell.source = OUTWARD_LINK.sub(lambda link: link[1] + whereabouts(link[2]), cell.source)
     return notebook
 
 

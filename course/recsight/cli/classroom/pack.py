@@ -1,6 +1,7 @@
 """The teacher's pack: which files it holds, and the checks made before any is written."""
 
 import os
+import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -27,24 +28,32 @@ def write_pack(source: Path, folder: Path) -> list[str]:
         raise ValueError(f"there are no lessons in {source}")
     refuse_product_titles(lessons)
 
-    files: dict[str, str] = {}
-    warnings: list[str] = []
-    with without_data():
-        demos = scenes.demos()
-        files["site/index.html"] = pages.index(lessons, demos)
-        for demo in demos:
-            files[f"site/demos/{demo.name}.html"] = pages.demo(demo)
-        for lesson in lessons:
-            widgets, failures = live.widgets(lesson)
-            warnings += failures
-            files[f"site/{lesson.name}.html"] = pages.lesson(lesson, lessons, widgets)
-            files[f"student/{lesson.name}.ipynb"] = nbformat.writes(notebooks.student(lesson))
-            files[f"solved/{lesson.name}.ipynb"] = nbformat.writes(notebooks.solved(lesson))
+    # Drafted elsewhere, so that a failure leaves nothing behind and no page stays in memory.
+    with tempfile.TemporaryDirectory() as draft, without_data():
+        warnings = _write_files(lessons, Path(draft))
+        for part in Path(draft).iterdir():
+            shutil.copytree(part, folder / part.name)
+    return warnings
 
-    for name, text in files.items():
+
+def _write_files(lessons: list[Lesson], folder: Path) -> list[str]:
+    def write(name: str, text: str) -> None:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        with (folder / name).open("x", encoding="utf-8", newline="\n") as file:
-            file.write(text)
+        (folder / name).write_text(text, encoding="utf-8", newline="\n")
+
+    demos = scenes.demos()
+    write("site/index.html", pages.index(lessons, demos))
+    for demo in demos:
+        write(f"site/demos/{demo.name}.html", pages.demo(demo))
+    warnings: list[str] = []
+    for lesson in lessons:
+        widgets, failures = live.widgets(lesson)
+        warnings += failures
+        write(f"site/{lesson.name}.html", pages.lesson(lesson, lessons, widgets))
+        write(f"student/{lesson.name}.ipynb", nbformat.writes(notebooks.student(lesson)))
+        write(f"solved/{lesson.name}.ipynb", nbformat.writes(notebooks.solved(lesson)))
+        for widget in widgets.values():
+            widget.close()  # ipywidgets keeps hold of every open one
     return warnings
 
 
