@@ -136,3 +136,11 @@ def test_sentence_vectors_are_shortened_and_keep_neighbours(monkeypatch):
     short = sentence_vectors(["soap"] * 200)
     assert short.shape == (200, 128)
     assert short[0] @ short[1] > 0.99 > 0.5 > short[0] @ short[2]
+
+
+def test_items_left_out_of_the_fit_still_get_their_nearest_code(monkeypatch):
+    monkeypatch.setattr("recsight.semantic_ids.kmeans.MOST_FITTED", 300)
+    groups = np.arange(2000) // 500  # in order, so the first 300 rows would hold just one group
+    vectors = 10 * np.eye(4)[groups] + np.random.default_rng(0).normal(size=(2000, 4))
+    codes = quantize(vectors, levels=1, size=4).codes[:, 0]
+    assert len(set(zip(groups, codes, strict=True))) == len(set(codes)) == 4
