@@ -20,18 +20,20 @@ def attend(queries: Tensor, keys: Tensor, values: Tensor, bias: Tensor) -> Tenso
     `bias` is (batch or 1, heads, queries, keys).
     """
     heads = bias.shape[1]
-    q, k, v = (x.float().unflatten(-1, (heads, -1)) for x in (queries, keys, values))
+    q, k, v = (x.unflatten(-1, (heads, -1)) for x in (queries, keys, values))
     # These matrices are too small for bfloat16 to pay.
     with torch.autocast(q.device.type, enabled=False):
         if q.shape[1] * k.shape[1] <= TINY_ATTENTION and q.requires_grad:
             # One product serves all heads, if each is a position and masked from the others.
             apart = bias.new_full((heads, heads), -torch.inf).fill_diagonal_(0)
             bias = (bias.transpose(1, 2)[..., None] + apart[:, None]).flatten(3).flatten(1, 2)
-            q, k, v = (x.flatten(1, 2) for x in (q, k, v))
+            q, k, v = (x.float().flatten(1, 2) for x in (q, k, v))
             return _written_out(q, k, v, bias).reshape(queries.shape)
         # torch's fused kernel is the faster one forwards, and the slower one backwards.
         kernel = _written_out if q.requires_grad else functional.scaled_dot_product_attention
-        mixed = kernel(q.transpose(1, 2), k.transpose(1, 2), v.transpose(1, 2), bias)
+        layout = torch.contiguous_format
+        q, k, v = (x.transpose(1, 2).to(torch.float32, memory_format=layout) for x in (q, k, v))
+        mixed = kernel(q, k, v, bias)
     return mixed.transpose(1, 2).flatten(2)
 
 

@@ -9,6 +9,7 @@ from torch import Tensor
 
 from recsight.arrays import Floats, Ints
 from recsight.search.ragged import tiles
+from recsight.tiger.memory import keep_freed_memory
 from recsight.tiger.network import Network
 from recsight.tiger.products import attend
 
@@ -20,6 +21,7 @@ class TigerScorer:
         self.network = network
         self.codes = codes
         self.items, self.lengths = _pad(histories, network.config.history, len(codes))
+        keep_freed_memory()
 
     def start(self, users: Ints) -> "DecodingSession":
         """The stateful form, which searches use: it keeps its caches between steps."""

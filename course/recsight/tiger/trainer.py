@@ -17,6 +17,7 @@ from recsight.provenance import environment
 from recsight.storage import require_same_settings
 from recsight.tiger.batches import shuffled_batches, windows_by_length
 from recsight.tiger.config import TigerConfig
+from recsight.tiger.memory import keep_freed_memory
 from recsight.tiger.model import Tiger
 from recsight.tiger.network import Network
 from recsight.tiger_files import DESCRIPTION_FILE
@@ -69,6 +70,7 @@ def train(
     validation = windows_by_length([s[-config.history - 1 :] for s in sample], config.history)
     all_codes = torch.tensor(tiger.catalog.codes, dtype=torch.int64, device=network.tokens.device)
 
+    keep_freed_memory()
     done = len(tiger.log)
     epochs = range(done + 1, config.epochs + 1)
     bar = tqdm(epochs, "TIGER", config.epochs, initial=done, unit="epoch", disable=not progress)
