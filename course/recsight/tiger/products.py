@@ -49,7 +49,8 @@ def linear(x: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
     torch's default for float32 is MKL, which runs at half of oneDNN's speed on AMD processors.
     """
     rows = x.numel() // x.shape[-1]
-    if not (rows >= MANY_ROWS and WIDE_VECTORS and x.is_cpu and torch.is_inference_mode_enabled()):
+    pays = rows >= MANY_ROWS and WIDE_VECTORS and x.is_cpu and x.dtype == torch.float32
+    if not (pays and torch.is_inference_mode_enabled()):  # that route has no backward pass
         return functional.linear(x, weight, bias)
     # oneDNN compiles a kernel for each new shape, so keep to a few row counts.
     spare = -rows % max(64, 2 ** (rows.bit_length() - 4))

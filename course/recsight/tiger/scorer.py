@@ -133,7 +133,8 @@ def _attend_to_history(
     has_gaps = len(queries) < count
     if has_gaps:
         queries = queries.new_zeros(count, width).index_copy_(0, cells, queries)
-    mixed = attend(queries.view(-1, tile_size, width), *history.chunk(2, dim=-1), bias)
+    keys, values = history.chunk(2, dim=-1)
+    mixed = attend(queries.view(-1, tile_size, width), keys, values, bias)
     return mixed.flatten(0, 1).index_select(0, cells) if has_gaps else mixed.flatten(0, 1)
 
 
