@@ -41,7 +41,8 @@ def test_stopping_each_row_early_matches_the_whole_chain(name, monkeypatch):
         torch.testing.assert_close(diffusion.sample(users, stops), wanted, rtol=1e-4, atol=1e-4)
 
 
-def test_steps_below_a_rows_stop_are_not_computed():
+def test_steps_below_a_rows_stop_are_not_computed(monkeypatch):
+    monkeypatch.setattr("recsight.adar.diffusion.ROW_BLOCK", 1)
     diffusion, rows = Diffusion(8, noise_schedule(steps=12)), []
     diffusion.denoiser.gamma.register_forward_hook(lambda _, inputs, out: rows.append(len(out)))
     diffusion.sample(torch.randn(3, 8), torch.tensor([11, 12, 9]))

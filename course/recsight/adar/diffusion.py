@@ -4,11 +4,13 @@ import math
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional as F
 
 from recsight.adar.schedule import NoiseSchedule
 
 Start = tuple[int, Tensor]  # a step, and every row's state at it
 VALUES_AT_ONCE = 2**17  # small enough to stay in a CPU's cache for a whole chain
+ROW_BLOCK = 128  # torch compiles a bfloat16 kernel for each new row count, so keep to a few
 
 
 def step_encoding(steps: int, width: int) -> Tensor:
@@ -111,12 +113,13 @@ class Diffusion(nn.Module):
         """
         # Sorted by stop, the rows that are still moving are always the first ones.
         moving = torch.searchsorted(stops, torch.arange(first + 1, device=stops.device)).tolist()
+        user_part = F.pad(user_part, (0, 0, 0, -len(user_part) % ROW_BLOCK))
         for step in range(first, int(stops[0]), -1):
-            rows = slice(moving[step])
+            rows, blocks = slice(moving[step]), math.ceil(moving[step] / ROW_BLOCK)
             removed, growth, fresh_variance = self._step_sizes(step)
-            gamma, eta = self.denoiser.film(step, user_part[rows])
-            gain = gamma.float().mul_(-growth * removed).add_(growth)
-            mean[rows].mul_(gain).sub_(eta.float(), alpha=growth * removed)
+            gamma, eta = self.denoiser.film(step, user_part[: blocks * ROW_BLOCK])
+            gain = gamma[rows].float().mul_(-growth * removed).add_(growth)
+            mean[rows].mul_(gain).sub_(eta[rows].float(), alpha=growth * removed)
             variance[rows].mul_(gain.square_()).add_(fresh_variance)
 
     def _step_sizes(self, step: int) -> tuple[float, float, float]:
