@@ -103,7 +103,7 @@ def test_the_picker_shows_pythons_figures(browser):
 )
 def test_they_are_legible_in_both_themes_and_narrow(browser, make, states):
     tab = browser.open(make())
-    for theme, width in [("light", 1300), ("dark", 560)]:
+    for theme, width in [("light", 1300), ("dark", 900), ("light", 700), ("dark", 560)]:
         tab.set_theme(theme)
         tab.set_width(width)
         widget = tab.widget()

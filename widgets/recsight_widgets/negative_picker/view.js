@@ -9,9 +9,9 @@ import { HEIGHT, paintCrowd, paintEveryone, paintUser, scoreScale } from "./pain
 
 const HABITS = {
   uniform: () => "Uniform takes any unseen item.",
-  dns: (pool) => `DNS keeps the hardest of ${pool}.`,
-  mixgcf: (pool) => `MixGCF blends the positive into the hardest of ${pool} (layer 0 is counted).`,
-  ahns: (pool) => `AHNS keeps the nearest to its aim, of ${pool}.`,
+  dns: (size) => `DNS keeps the hardest of ${counted(size, "candidate")}.`,
+  mixgcf: (size) => `MixGCF blends the positive into the hardest of ${size}.`,
+  ahns: (size) => `AHNS keeps the nearest to its aim, of ${size}.`,
 };
 
 export default defineWidget("negative-picker", (view) => {
@@ -69,7 +69,8 @@ export default defineWidget("negative-picker", (view) => {
     const lesson = first
       ? `Its picks teach ${fixed(times, times < 10 ? 1 : 0)} times as much as uniform ones.`
       : "It looks at no scores, so its picks land where the crowd is.";
-    header.show(HABITS[name](counted(candidates[place], "candidate")), lesson);
+    const note = name === "mixgcf" ? " Only layer 0 is counted." : "";
+    header.show(HABITS[name](candidates[place]), lesson + note);
     weight.show(fixed(mean, 3));
     mistakes.show(`${wrong} of ${grouped(sum(picks))}`);
     sampler.show(name);
