@@ -13,7 +13,7 @@ from recsight.plots.palette import LIGHT
 @styled
 def walk_to_item(vector: Floats, codebooks: Floats, code: Sequence[int]) -> Picture:
     """One panel per level: the moves on offer from where we stand, and the one taken."""
-    figure, panels = subplots(columns=len(code), height=2.9)
+    figure, panels = subplots(columns=len(code), height=3.2)
     here = np.zeros(2)
     for level, (axes, codebook, token) in enumerate(zip(panels, codebooks, code, strict=True)):
         for number, move in enumerate(codebook):
@@ -21,10 +21,12 @@ def walk_to_item(vector: Floats, codebooks: Floats, code: Sequence[int]) -> Pict
         axes.plot(*vector, "*", color=LIGHT.red, markersize=12, label="the item")
         reach = 1.6 * max(np.abs(codebook).max(), np.abs(vector - here).max())
         axes.set(xlim=here[0] + [-reach, reach], ylim=here[1] + [-reach, reach], aspect="equal")
-        axes.set(title=f"Level {level + 1}: token {token}", xlabel="For hair →")
+        axes.set_title(f"Level {level + 1}: token {token}", weight="normal")
+        axes.set_xlabel("For hair →")
         here = here + codebook[token]
     panels[0].set_ylabel("Luxurious →")
     panels[0].legend(loc="lower center", handletextpad=0, borderaxespad=0)
+    figure.suptitle("Each move is shorter, and ends nearer the item", x=0.012, ha="left")
     return Picture(figure, f"Ever smaller moves {tuple(code)} lead from the origin to the item.")
 
 
@@ -40,7 +42,7 @@ def _arrow(axes: Axes, start: Floats, move: Floats, name: str, *, taken: bool) -
 @styled
 def rebuilt_points(points: Floats, codes: Ints, codebooks: Floats) -> Picture:
     """The points, and the places that their codes can name after each level."""
-    figure, panels = subplots(columns=len(codebooks), height=2.8, sharex=True, sharey=True)
+    figure, panels = subplots(columns=len(codebooks), height=3.1, sharex=True, sharey=True)
     rebuilt, errors = np.zeros_like(points), []
     for level, axes in enumerate(panels):
         rebuilt = rebuilt + codebooks[level][codes[:, level]]
@@ -48,8 +50,10 @@ def rebuilt_points(points: Floats, codes: Ints, codebooks: Floats) -> Picture:
         errors.append(f"{np.linalg.norm(points - rebuilt, axis=1).mean():.2f}")
         axes.scatter(*points.T, s=4, color=LIGHT.grid, label="items")
         axes.scatter(*places.T, s=40 / (level + 1), marker="x", lw=1.2, label="named places")
-        axes.set(title=f"{len(places)} places, error {errors[-1]}", xlabel="For hair →")
+        axes.set_title(f"{len(places)} places, error {errors[-1]}", weight="normal")
+        axes.set_xlabel("For hair →")
     panels[0].set_ylabel("Luxurious →")
+    figure.suptitle("Each level names more places, and the error shrinks", x=0.012, ha="left")
     figure.legend(*panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=2)
     return Picture(figure, f"With each level, the mean error falls: {', '.join(errors)}.")
 
@@ -75,15 +79,17 @@ def similarity_by_prefix(vectors: Floats, codes: Ints) -> Picture:
 
 
 @styled
-def items_per_token(tokens: Mapping[str, Ints], size: int = 256) -> Picture:
+def items_per_token(tokens: Mapping[str, Ints], title: str, size: int = 256) -> Picture:
     """For each quantiser, how many items each first token holds, fullest first."""
-    figure, panels = subplots(columns=len(tokens), height=2.7, sharey=True)
+    figure, panels = subplots(columns=len(tokens), height=3.0, sharey=True)
     used = []
     for axes, (name, column) in zip(panels, tokens.items(), strict=True):
         counts = np.sort(np.bincount(column, minlength=size))[::-1]
         used.append(f"{name}: {np.count_nonzero(counts)} of {size} used")
         axes.stairs(counts, fill=True, edgecolor=LIGHT.blue, linewidth=1.5)
-        axes.set(title=used[-1], xlabel="First tokens, fullest first", yscale="symlog")
+        axes.set_title(used[-1], weight="normal")
+        axes.set(xlabel="First tokens, fullest first", yscale="symlog")
         axes.yaxis.set_major_formatter("{x:,.0f}")
     panels[0].set_ylabel("Items (log scale)")
+    figure.suptitle(title, x=0.012, ha="left")
     return Picture(figure, f"Items per first token. {'; '.join(used)}.")

@@ -12,9 +12,9 @@ TOKENS_SHOWN = 4
 
 
 @styled
-def token_odds(log_probabilities: Sequence[Floats], code: Sequence[int]) -> Picture:
+def token_odds(log_probabilities: Sequence[Floats], code: Sequence[int], title: str) -> Picture:
     """A panel per step with its likeliest tokens. The chosen one is filled."""
-    figure, panels = subplots(columns=len(code), height=2.5, sharey=True)
+    figure, panels = subplots(columns=len(code), height=2.8, sharey=True)
     for step, (axes, scores, token) in enumerate(zip(panels, log_probabilities, code, strict=True)):
         likeliest = np.argsort(-scores)[:TOKENS_SHOWN]
         fills = [LIGHT.blue if shown == token else LIGHT.surface for shown in likeliest]
@@ -22,8 +22,10 @@ def token_odds(log_probabilities: Sequence[Floats], code: Sequence[int]) -> Pict
         bars = axes.bar(names, np.exp(scores[likeliest]), color=fills, edgecolor=LIGHT.blue)
         axes.bar_label(bars, [f"{np.exp(scores[t]):.2f}" if t == token else "" for t in likeliest])
         prefix = " ".join(map(str, code[:step]))
-        axes.set(title=f"After {prefix or 'nothing'}", xlabel=f"Token {step + 1}", ylim=(0, 1.12))
+        axes.set_title(f"After {prefix or 'nothing'}", weight="normal")
+        axes.set(xlabel=f"Token {step + 1}", ylim=(0, 1.12))
     panels[0].set_ylabel("Probability")
+    figure.suptitle(title, x=0.012, ha="left")
     odds = ", ".join(f"{np.exp(s[t]):.2f}" for s, t in zip(log_probabilities, code, strict=True))
     return Picture(figure, f"The tokens of {tuple(code)} have probabilities {odds}.")
 
