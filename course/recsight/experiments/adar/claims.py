@@ -95,7 +95,7 @@ def best_lambda(results: pd.DataFrame, trials: pd.DataFrame) -> Finding:
         curve = lambda_curve(results, trials, name)
         if len(curve) <= len(design.SWEPT_LAMBDAS):
             raise NotMeasured(f"the whole lambda sweep of {name}")
-        best[name] = curve.index[curve.argmax()]
+        best[name] = curve.index[int(curve.argmax())]
     return Finding(
         "; ".join(f"{NAMES[name]} {value:g}" for name, value in best.items()),
         [round(abs(best[name] - published[name]), 6) <= 0.2 for name in published],
