@@ -25,7 +25,7 @@ RIVALS = {
     "noise": "Plain noise",
     "noised-positive": "Noised positive",
     "interpolation": "Interpolation",
-    "regularised": "Tuned L2, no negative",
+    "regularised": "Tuned L2 instead",
 }
 GAIN = "Gain over the base, in points of test Recall@10"
 
@@ -83,33 +83,33 @@ def lambda_curves(results: pd.DataFrame, trials: pd.DataFrame, title: str) -> Pi
     findings = []
     for axes, backbone in zip(panels, STUDIED_BY_THE_PAPER, strict=True):
         for variant, style in (("adaptive", "o-"), ("noise", "s--")):
-            curve = lambda_curve(results, trials, backbone, variant)
-            axes.plot(curve, style, label=RIVALS[variant])
-            findings.append(f"{NAMES[backbone]} with {RIVALS[variant]}, {curve.idxmax():g}")
+            with suppress(NotMeasured):
+                curve = 100 * lambda_curve(results, trials, backbone, variant)
+                axes.plot(curve, style, label=RIVALS[variant])
+                findings.append(f"{NAMES[backbone]} with {RIVALS[variant]}, {curve.idxmax():g}")
         axes.axhline(curve[0], color=LIGHT.muted, lw=1, ls=":", label="Base")
         axes.set_title(NAMES[backbone], weight="normal")
         axes.set_xlabel("Strength λ")
-    panels[0].set_ylabel("Validation Recall@10 on Beauty")
+    panels[0].set_ylabel("Validation Recall@10 (%)")
     return _finish(figure, title, f"The best lambda on validation: {'; '.join(findings)}.")
 
 
 @styled
 def gain_against_time(results: pd.DataFrame, title: str) -> Picture:
     """Each measured variant's gain, against its training time as a multiple of the base's."""
-    figure, panels = subplots(columns=3, height=3.3, sharey=True)
+    figure, panels = subplots(columns=3, height=3.3, sharex=True, sharey=True)
     findings = []
     for axes, backbone in zip(panels, design.CONTROLLED, strict=True):
         rows = _measured(results, backbone, RIVALS)
         for name, marker, colour in zip(RIVALS.values(), "oPs^vD", LIGHT.series, strict=True):
-            points = [rows[name]] if name in rows else []
-            times = [point.ratio("training cpu seconds") for point in points]
-            axes.plot(times, [100 * p.gain.value for p in points], marker, c=colour, label=name)
+            if row := rows.get(name):
+                time = row.ratio("training cpu seconds")
+                axes.plot(time, 100 * row.gain.value, marker, c=colour, ms=7, label=name)
         axes.plot(1, 0, "x", c=LIGHT.ink, label="Base")
         axes.axhline(0, color=LIGHT.muted, lw=1)
         axes.set_title(NAMES[backbone], weight="normal")
-        axes.set_xlim(0, 1.1 * axes.get_xlim()[1])
         findings.append(f"{NAMES[backbone]} {rows['ADAR'].ratio('training cpu seconds'):.1f}")
-    panels[0].set_ylabel("Gain, in points")
+    panels[0].set(ylabel="Gain, in points", xlim=(0, 1.05 * panels[0].get_xlim()[1]))
     panels[1].set_xlabel("Training time until the run stops, as a multiple of the base's")
     return _finish(figure, title, f"ADAR's time over the base's: {'; '.join(findings)}.")
 
@@ -131,16 +131,16 @@ def _panels(
 
 
 def _gain_rows(axes: Axes, rows: Mapping[str, Comparison], names: list[str]) -> str:
-    """A dot and an interval for each row, and under it a tick for each seed."""
+    """A dot and an interval for each row, and under it a tick for each of several seeds."""
     for place, name in enumerate(names):
         if name not in rows:
-            axes.text(0, place, " not measured", va="center", color=LIGHT.muted, style="italic")
+            axes.text(0, place, " not run", va="center", color=LIGHT.muted, style="italic")
             continue
         value, low, high, _ = 100 * np.array(rows[name].gain)
         label = "Ours, with its 95% interval over users"
         axes.errorbar(value, place, xerr=(high - low) / 2, fmt="o", c=LIGHT.blue, label=label)
-        by_seed = 100 * rows[name].gain_by_seed
-        axes.plot(by_seed, [place + 0.28] * len(by_seed), "|", c=LIGHT.ink, ms=6, label="One seed")
+        if len(seeds := 100 * rows[name].gain_by_seed) > 1:
+            axes.plot(seeds, [place + 0.28] * len(seeds), "|", c=LIGHT.ink, ms=6, label="One seed")
     axes.axvline(0, color=LIGHT.muted, lw=1)
     axes.set_yticks(range(len(names)), names)
     axes.set_ylim(len(names) - 0.4, -0.6)
