@@ -97,11 +97,12 @@ def lambda_curves(results: pd.DataFrame, trials: pd.DataFrame, title: str) -> Pi
 @styled
 def gain_against_time(results: pd.DataFrame, title: str) -> Picture:
     """Each measured variant's gain, against its training time as a multiple of the base's."""
+    variants, colours = RIVALS | {"random": "ADAR, random step"}, (*LIGHT.series, LIGHT.amber)
     figure, panels = subplots(columns=3, height=3.3, sharex=True, sharey=True)
     findings = []
     for axes, backbone in zip(panels, design.CONTROLLED, strict=True):
-        rows = _measured(results, backbone, RIVALS)
-        for name, marker, colour in zip(RIVALS.values(), "oPs^vD", LIGHT.series, strict=True):
+        rows = _measured(results, backbone, variants)
+        for name, marker, colour in zip(variants.values(), "oPs^vD*", colours, strict=True):
             if row := rows.get(name):
                 time = row.ratio("training cpu seconds")
                 axes.plot(time, 100 * row.gain.value, marker, c=colour, ms=7, label=name)
