@@ -75,9 +75,6 @@ def write_log(path: Path, size: int) -> None:
     else:
         day_first = "%d/%m/%Y %H:%M:%S" if path.stem == "day-first" else None
         log.to_csv(path, index=False, date_format=day_first)
-    if path.stem == "ragged":  # one irregular row sends a whole file to the slower parser
-        with path.open("a", encoding="utf-8") as file:
-            file.write("U000000000\n")
 
 
 def item_table(size: int, **columns: Any) -> Any:
@@ -138,7 +135,6 @@ LOGS = {
     "CSV with ISO dates": "iso-dates.csv",
     "CSV with day-first dates": "day-first.csv",
     "CSV with titles": "titled.csv",
-    "CSV with a short row": "ragged.csv",
     "Parquet": "log.parquet",
     "JSON lines": "log.jsonl",
     "S3-Rec sequences": "sequences.txt",

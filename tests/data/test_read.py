@@ -82,24 +82,27 @@ def test_every_form_gives_the_same_data(form, write, capsys):
     assert "Read as cp1252" in said if form == "Windows-1252" else not said
 
 
-CELLS = st.sampled_from(
-    ["", " ", "007", " a b ", "NA", "zoë", "\\", '""', '" a,;|\t""b"""', '"a\nb"', ' "a"', '5" tin']
-)
+READ_AS = {cell: cell for cell in ["", "007", "NA", "zoë", "\\", '5" tin']} | {
+    " a b ": "a b",
+    '""': "",
+    ' "a"': "a",
+    '"a\nb"': "a\nb",
+    '" a,;|\t""b"""': 'a,;|\t"b"',
+}
 
 
 @settings(max_examples=100, deadline=None)
 @given(
-    rows=st.lists(st.lists(CELLS, min_size=3, max_size=3) | st.just([]), max_size=5),
+    rows=st.lists(st.lists(st.sampled_from(list(READ_AS)), min_size=3, max_size=3), max_size=5),
     delimiter=st.sampled_from(tables.DELIMITERS),
     line_end=st.sampled_from(["\n", "\r\n", "\r"]),
 )
-def test_the_quick_parser_agrees_with_the_lenient_one(rows, delimiter, line_end):
-    def parsed(last_row):
-        lines = map(delimiter.join, [["Zoë's"], ["user", "note", "item"], *rows, last_row])
-        return tables.parse(line_end.join(lines).encode(), Columns(ROW_NAMES, ("user", "item")))
+def test_cells_keep_their_text(rows, delimiter, line_end):
+    lines = map(delimiter.join, [["Zoë's"], ["user", "note", "item"], *rows, ["u", "", "a"]])
+    table = tables.parse(line_end.join(lines).encode(), Columns(ROW_NAMES, ("user", "item")))
 
-    # A space before one quote sends the whole file to the lenient parser.
-    pd.testing.assert_frame_equal(parsed(["u", "", "a"]), parsed([' "u"', "", "a"]))
+    expected = [[READ_AS[user], READ_AS[item]] for user, _, item in rows]
+    assert table[["user", "item"]].to_numpy().tolist() == [*expected, ["u", "a"]]
 
 
 @pytest.mark.parametrize("title", ["Tōkyō", "½ cup™", "茶壶", "Чайник"])

@@ -13,8 +13,6 @@ from itertools import islice
 
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute
-import pyarrow.csv
 import pyarrow.json
 import pyarrow.parquet
 
@@ -102,44 +100,14 @@ def _delimited(text: str, columns: Columns) -> pd.DataFrame:
         header = [str(number + 1) for number in range(len(header))]
     found = columns.find(header)
     content = content[len("".join(top[:skipped]).encode()) :]
-    table = _regular_rows(content, delimiter, len(header), set(found.values()))
-    if table is None:
-        table = _any_rows(content, delimiter, len(header), first_line=skipped + 1)
+    table = _rows(content, delimiter, len(header), first_line=skipped + 1)
     table.index = pd.RangeIndex(len(table)) + skipped + 1
     table = pd.DataFrame({role: table[place].str.strip() for role, place in found.items()})
     repeated_header = table["item"] == header[found["item"]].strip()  # left by joining files
     return table if columns.numbered else table[~repeated_header]
 
 
-def _regular_rows(
-    content: bytes, delimiter: str, width: int, wanted: set[int]
-) -> pd.DataFrame | None:
-    """Arrow is much quicker than pandas, but only for full rows that are quoted by the book."""
-    cell = rf'([^"{delimiter}\n]*|"([^"]|"")*")'
-    pattern = rf"^{cell}([{delimiter}\n]{cell})*$"
-    if delimiter == " " or (b'"' in content and not _matches(content, pattern)):
-        return None
-    types = {str(place): pa.large_string() for place in wanted}
-    parsing = {"delimiter": delimiter, "ignore_empty_lines": False, "newlines_in_values": True}
-    try:
-        table = pyarrow.csv.read_csv(
-            pa.BufferReader(content),
-            pyarrow.csv.ReadOptions(column_names=list(map(str, range(width)))),
-            pyarrow.csv.ParseOptions(**parsing),
-            pyarrow.csv.ConvertOptions(column_types=types, include_columns=list(types)),
-        )
-    except pa.ArrowInvalid:
-        return None
-    return table.to_pandas().rename(columns=int)
-
-
-def _matches(content: bytes, pattern: str) -> bool:
-    """In one pass. Python's `re` would keep a way back for every cell."""
-    whole = pa.scalar(content, pa.large_binary())
-    return pyarrow.compute.match_substring_regex(whole, pattern).as_py()
-
-
-def _any_rows(content: bytes, delimiter: str, width: int, first_line: int) -> pd.DataFrame:
+def _rows(content: bytes, delimiter: str, width: int, first_line: int) -> pd.DataFrame:
     with warnings.catch_warnings(action="error", category=pd.errors.ParserWarning):
         try:
             table = pd.read_csv(
