@@ -141,3 +141,21 @@ def test_a_locked_drag_holds_the_budget_and_the_chart_can_be_clicked(browser):
     widget.locator(".st-mark").last.click(force=True)
     expect(widget.get_by_role("tooltip")).to_contain_text("Beam-10")
     assert state(tab, "widths") == [10, 10, 10]
+
+
+def test_the_chart_keeps_its_width_when_redrawn_out_of_sight(browser):
+    tab = browser.open(ScheduleTuner())
+    widget = tab.widget()
+    curve = widget.locator(".st-tuned")
+    drawn = curve.get_attribute("points")
+
+    widget.evaluate("""async (root) => {
+        const frame = () => new Promise(requestAnimationFrame);
+        document.body.setAttribute("theme", "light");  // asks for a redraw in the next frame
+        root.hidden = true;
+        await null;
+        await frame();
+        root.hidden = false;  // before any observer has seen it go
+    }""")
+    tab.settle(widget)
+    expect(curve).to_have_attribute("points", drawn)

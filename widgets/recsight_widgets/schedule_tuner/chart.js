@@ -19,6 +19,7 @@ export class Chart {
   #now = svg("path", { class: "st-now" });
   #picked = svg("circle", { class: "st-picked", r: 8, hidden: "" });
   #plot;
+  #room = 0;
   #drawn = {};
   #scene;
   #place;
@@ -48,6 +49,15 @@ export class Chart {
       ),
     );
 
+    // Observed, not measured while drawing: JupyterLab hides the page for a moment when its theme
+    // changes, and a width of 0 read then would stay.
+    const size = new ResizeObserver(([entry]) => {
+      this.#room = Math.floor(entry.contentRect.width);
+      view.redraw();
+    });
+    size.observe(this.element);
+    view.signal.addEventListener("abort", () => size.disconnect());
+
     const pick = (event) => {
       const point = event.type === "pointerleave" ? null : this.#nearest(event);
       update(this.#picked, { hidden: point ? null : "", style: point && this.#moveTo(point) });
@@ -63,8 +73,7 @@ export class Chart {
 
   show(scene) {
     const { ledger, now, best, pins } = (this.#scene = scene);
-    // Measured afresh, as JupyterLab hides the page for a moment when its theme changes.
-    const room = this.#plot.clientWidth;
+    const room = this.#room;
     const state = { ledger, room, pins: pins.map((pin) => pin.widths).join(" ") };
     if (Object.keys(state).some((name) => state[name] !== this.#drawn[name])) {
       this.#drawBackdrop(ledger, room);
