@@ -51,6 +51,8 @@ def test_a_share_of_the_gain_compares_like_with_like():
     assert share_of_gain(results, "ngcf", "random") == pytest.approx(0.75)
     no_gain = pd.DataFrame([*rows, invented("adaptive", 0, 1)])
     assert np.isnan(share_of_gain(no_gain, "ngcf", "random"))
+    lucky = pd.DataFrame([*rows, invented("adaptive", 0, 40), invented("adaptive", 1, lost=5)])
+    assert np.isnan(share_of_gain(lucky, "ngcf", "random"))
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 """Our measurements of the ADAR paper, beside its published figures."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 
 import numpy as np
@@ -31,14 +31,17 @@ GAIN = "Gain over the base, in points of test Recall@10"
 
 
 @styled
-def gains(results: pd.DataFrame, title: str) -> Picture:
-    """ADAR's gain for each backbone on Beauty."""
-    figure, axes = subplots(height=3.6)
-    rows = {NAMES[name]: compare(results, name, "adaptive") for name in BACKBONES}
-    found = _gain_rows(axes, rows, list(rows))
-    _published_gains(axes, [(name, "adaptive") for name in BACKBONES])
-    axes.set_xlabel(f"{GAIN} on Beauty")
-    return _finish(figure, title, f"ADAR's gain in points on Beauty: {found}.")
+def gains(results: pd.DataFrame, title: str, datasets: Sequence[str] = ("beauty",)) -> Picture:
+    """ADAR's gain for each backbone, with a panel per data set."""
+    figure, panels = subplots(columns=len(datasets), height=3.8, sharex=True, sharey=True)
+    findings = []
+    for axes, dataset in zip(np.atleast_1d(panels), datasets, strict=True):
+        rows = {NAMES[b]: compare(results, b, "adaptive", dataset=dataset) for b in BACKBONES}
+        findings.append(f"{dataset.capitalize()}: {_gain_rows(axes, rows, list(rows))}")
+        _published_gains(axes, [(name, "adaptive") for name in BACKBONES], dataset)
+        axes.set_title(dataset.capitalize(), weight="normal")
+    figure.axes[len(datasets) // 2].set_xlabel(GAIN)
+    return _finish(figure, title, f"ADAR's gain in points. {'. '.join(findings)}.")
 
 
 @styled
@@ -160,12 +163,12 @@ def _measured(
     return rows
 
 
-def _published_gains(axes: Axes, rows: list[tuple[str, str]]) -> None:
+def _published_gains(axes: Axes, rows: list[tuple[str, str]], dataset: str = "beauty") -> None:
     """A diamond in each row, for its backbone and variant."""
     paper = published("adar")
 
     def recall(backbone: str, variant: str) -> float:
-        return runs_of(paper, backbone, variant)["recall@10"].item()
+        return runs_of(paper, backbone, variant, dataset)["recall@10"].item()
 
     points = [100 * (recall(name, variant) - recall(name, "none")) for name, variant in rows]
     axes.plot(points, range(len(rows)), "D", mfc="none", c=LIGHT.amber, label="Published")

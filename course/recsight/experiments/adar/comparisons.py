@@ -65,7 +65,8 @@ def share_of_gain(results: pd.DataFrame, backbone: str, variant: str) -> float:
     seeds = runs_of(results, backbone, variant)["seed"]
     adar = compare(results[results["seed"].isin(seeds)], backbone, "adaptive")
     own = compare(results[results["seed"].isin(adar.runs.index)], backbone, variant)
-    return own.gain.value / adar.gain.value if adar.wins else np.nan
+    wins = adar.wins and compare(results, backbone, "adaptive").wins  # other seeds may deny it
+    return own.gain.value / adar.gain.value if wins else np.nan
 
 
 def lambda_curve(

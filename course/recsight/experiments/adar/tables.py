@@ -82,7 +82,7 @@ def _base(
         "ours": _recall(ours),
         "published": _recall(theirs),
         "source": source,
-        "share": f"{ours['recall@10'].mean() / theirs['recall@10'].mean():.0%}",
+        "share": f"{ours['recall@10'].mean() / theirs['recall@10'].mean():.1%}",
     }
 
 
