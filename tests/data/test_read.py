@@ -83,17 +83,19 @@ def test_every_form_gives_the_same_data(form, write, capsys):
 
 
 READ_AS = {cell: cell for cell in ["", "007", "NA", "zoë", "\\", '5" tin']} | {
+    " ": "",
     " a b ": "a b",
     '""': "",
     ' "a"': "a",
     '"a\nb"': "a\nb",
     '" a,;|\t""b"""': 'a,;|\t"b"',
 }
+CELLS = st.sampled_from(list(READ_AS))
 
 
 @settings(max_examples=100, deadline=None)
 @given(
-    rows=st.lists(st.lists(st.sampled_from(list(READ_AS)), min_size=3, max_size=3), max_size=5),
+    rows=st.lists(st.lists(CELLS, min_size=3, max_size=3) | st.just([]), max_size=5),
     delimiter=st.sampled_from(tables.DELIMITERS),
     line_end=st.sampled_from(["\n", "\r\n", "\r"]),
 )
@@ -101,7 +103,7 @@ def test_cells_keep_their_text(rows, delimiter, line_end):
     lines = map(delimiter.join, [["Zoë's"], ["user", "note", "item"], *rows, ["u", "", "a"]])
     table = tables.parse(line_end.join(lines).encode(), Columns(ROW_NAMES, ("user", "item")))
 
-    expected = [[READ_AS[user], READ_AS[item]] for user, _, item in rows]
+    expected = [[READ_AS[row[0]], READ_AS[row[2]]] if row else ["", ""] for row in rows]
     assert table[["user", "item"]].to_numpy().tolist() == [*expected, ["u", "a"]]
 
 
