@@ -143,6 +143,13 @@ def test_a_locked_drag_holds_the_budget_and_the_chart_can_be_clicked(browser):
     assert state(tab, "widths") == [10, 10, 10]
 
 
+def test_a_name_steps_aside_for_the_readers_dot(browser):
+    widget = browser.open(ScheduleTuner(widths=(76, 50, 50, 50))).widget()
+    marks = widget.locator(".st-now"), widget.locator(".st-name", has_text="Front-151")
+    dot, name = (mark.evaluate("(mark) => mark.getBoundingClientRect().toJSON()") for mark in marks)
+    assert name["left"] < dot["left"] < name["right"] and name["bottom"] <= dot["top"]
+
+
 def test_the_chart_keeps_its_width_when_redrawn_out_of_sight(browser):
     tab = browser.open(ScheduleTuner())
     widget = tab.widget()

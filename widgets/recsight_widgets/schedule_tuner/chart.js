@@ -19,6 +19,7 @@ export class Chart {
   #now = svg("path", { class: "st-now" });
   #picked = svg("circle", { class: "st-picked", r: 8, hidden: "" });
   #plot;
+  #names = [];
   #room = 0;
   #drawn = {};
   #scene;
@@ -49,14 +50,7 @@ export class Chart {
       ),
     );
 
-    // Observed, not measured while drawing: JupyterLab hides the page for a moment when its theme
-    // changes, and a width of 0 read then would stay.
-    const size = new ResizeObserver(([entry]) => {
-      this.#room = Math.floor(entry.contentRect.width);
-      view.redraw();
-    });
-    size.observe(this.element);
-    view.signal.addEventListener("abort", () => size.disconnect());
+    view.onResize(this.element, (width) => (this.#room = width));
 
     const pick = (event) => {
       const point = event.type === "pointerleave" ? null : this.#nearest(event);
@@ -85,6 +79,7 @@ export class Chart {
     update(this.#best, { style: this.#moveTo(best) });
     const beyond = now.budget > ledger.tuned.at(-1).budget;
     update(this.#now, { style: this.#moveTo(now), d: beyond ? ARROW : DISC });
+    for (const name of this.#names) update(name.text, { y: heightBeside(from, name) });
   }
 
   #drawBackdrop({ model, k, total, tuned, uniform, presets }, width) {
@@ -131,6 +126,7 @@ export class Chart {
   // Names hang under the curves, to the right, and step down where they would collide.
   #namedMarks(points, right) {
     const taken = [];
+    this.#names = [];
     return points
       .toSorted((a, b) => a.lost - b.lost)
       .map((point) => {
@@ -139,10 +135,9 @@ export class Chart {
         const wanted =
           x + 11 + room > right ? { x: right - room, y: y + 22 } : { x: x + 11, y: y + 13 };
         const label = clearOf(taken, wanted, room, 14);
-        return [
-          svg("path", { class: "st-mark", d: `M${x},${y - 5}l5,5l-5,5l-5,-5z` }),
-          svg("text", { class: "st-name", ...label }, point.name),
-        ];
+        const text = svg("text", { class: "st-name", ...label }, point.name);
+        this.#names.push({ text, room, ...label });
+        return [svg("path", { class: "st-mark", d: `M${x},${y - 5}l5,5l-5,5l-5,-5z` }), text];
       });
   }
 
@@ -196,6 +191,14 @@ function clearOf(taken, { x, y }, width, height) {
   while (taken.some(clashes)) y += 1;
   taken.push({ x, y });
   return { x, y };
+}
+
+/** A name's baseline, nudged up or down while the reader's dot would cover it. */
+function heightBeside(dot, { x, y, room }) {
+  const [above, below] = [dot.y - 11, dot.y + 19];
+  const covered = dot.x > x - 7 && dot.x < x + room && y > above && y < below;
+  if (!covered) return y;
+  return y - above < below - y ? above : below;
 }
 
 function roundNumbers(end) {

@@ -67,6 +67,19 @@ class View {
     for (const name of names) this.#listen(`change:${name}`, listener);
   }
 
+  /**
+   * Call `listener` with each new width of `element`, and redraw. Don't measure while drawing:
+   * JupyterLab hides the page for a moment when its theme changes, and a 0 read then would stay.
+   */
+  onResize(element, listener) {
+    const size = new ResizeObserver(([entry]) => {
+      listener(Math.floor(entry.contentRect.width));
+      this.redraw();
+    });
+    size.observe(element);
+    this.signal.addEventListener("abort", () => size.disconnect());
+  }
+
   /** Ask for one more frame. */
   redraw() {
     if (this.#frame || this.signal.aborted) return;
@@ -119,23 +132,18 @@ class View {
     this.root.append(this.#tip);
     this.#listen("change", () => this.redraw());
 
-    const restyle = () => {
+    this.onResize(this.root, (width) => {
+      this.width = width;
+      this.#colors.clear();
+    });
+    const theme = new MutationObserver(() => {
       this.#colors.clear();
       this.redraw();
-    };
-    const size = new ResizeObserver(([entry]) => {
-      this.width = Math.floor(entry.contentRect.width);
-      restyle();
     });
-    size.observe(this.root);
-    const theme = new MutationObserver(restyle);
     const attributeFilter = ["data-jp-theme-light", "data-vscode-theme-kind", "theme"];
     theme.observe(document.body, { attributeFilter });
     theme.observe(document.documentElement, { attributeFilter });
-    this.signal.addEventListener("abort", () => {
-      size.disconnect();
-      theme.disconnect();
-    });
+    this.signal.addEventListener("abort", () => theme.disconnect());
   }
 
   stop() {
