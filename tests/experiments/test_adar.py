@@ -3,11 +3,11 @@ import pandas as pd
 import pytest
 from click.testing import CliRunner
 
-from recsight import data, pretrained
+from recsight import bpr, data, pretrained
 from recsight.cli.reproduce import reproduce
 from recsight.experiments.adar import design
 from recsight.experiments.adar.claims import CLAIMS
-from recsight.experiments.adar.comparisons import compare, share_of_gain
+from recsight.experiments.adar.comparisons import compare, runs_of, share_of_gain, validation_curve
 from recsight.experiments.adar.user_scores import pack, unpack
 from recsight.experiments.runs import read_results
 
@@ -82,6 +82,22 @@ def test_shipped_runs_use_the_value_that_won_on_validation_users():
             tried = trials[trials.backbone.eq(run["backbone"]) & trials.variant.eq(tuning.variant)]
             assert tuple(tried["value"].sort_values()) == tuning.values
             assert run[tuning.setting] == tried["value"][tried["validation recall@10"].idxmax()]
+
+
+def test_every_run_of_the_plan_ships():
+    shipped = pretrained.results("adar")[list(design.Cell._fields)]
+    assert set(shipped.itertuples(index=False)) == set(design.select())
+
+
+@pytest.mark.parametrize(("patient", "usual"), design.PATIENT.items())
+def test_a_patient_run_retraces_its_twin_and_then_goes_on(patient, usual):
+    results = pretrained.results("adar")
+    for cell in design.select(["patience"], variant=[patient]):
+        runs = results[results["seed"] == cell.seed]
+        twin = runs_of(runs, cell.backbone, usual).squeeze()
+        curve = validation_curve(runs, cell.backbone, patient)
+        assert curve.loc[: twin["epochs"]].max() == twin["validation recall@10"]
+        assert curve.index[-1] == min(curve.idxmax() + design.LONG_PATIENCE, bpr.Config().epochs)
 
 
 def test_the_command_tunes_scores_and_resumes(tmp_path, monkeypatch):

@@ -11,7 +11,13 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from recsight.experiments.adar import design
-from recsight.experiments.adar.comparisons import Comparison, compare, lambda_curve, runs_of
+from recsight.experiments.adar.comparisons import (
+    Comparison,
+    compare,
+    lambda_curve,
+    runs_of,
+    validation_curve,
+)
 from recsight.experiments.adar.design import BACKBONES, NAMES, STUDIED_BY_THE_PAPER
 from recsight.experiments.verdicts import NotMeasured
 from recsight.plots.base import Picture, styled, subplots
@@ -95,6 +101,29 @@ def lambda_curves(results: pd.DataFrame, trials: pd.DataFrame, title: str) -> Pi
         axes.set_xlabel("Strength λ")
     panels[0].set_ylabel("Validation Recall@10 (%)")
     return _finish(figure, title, f"The best lambda on validation: {'; '.join(findings)}.")
+
+
+@styled
+def patience(results: pd.DataFrame, title: str) -> Picture:
+    """GRU4Rec's validation curves with a long patience, and where the usual one ends them."""
+    figure, panels = subplots(columns=len(design.SEEDS), height=3.3, sharex=True, sharey=True)
+    findings = []
+    for seed, axes in zip(design.SEEDS, panels, strict=True):
+        runs, stops = results[results["seed"] == seed], {}
+        for (patient, usual), name, colour in zip(
+            design.PATIENT.items(), ("Base", "With ADAR"), (LIGHT.amber, LIGHT.blue), strict=True
+        ):
+            curve = 100 * validation_curve(runs, "gru4rec", patient)
+            axes.plot(curve, c=colour, lw=1.5, label=name)
+            stop = runs_of(runs, "gru4rec", usual)["epochs"].item()
+            stops[name] = (stop, curve[stop])
+            findings.append(f"{name} {curve.loc[:stop].max():.2f} to {curve.max():.2f}")
+        label = "Where the usual patience stops it"
+        axes.plot(*zip(*stops.values(), strict=True), "x", c=LIGHT.ink, ms=7, mew=2, label=label)
+        axes.set_title(f"Seed {seed}", weight="normal")
+        axes.set_xlabel("Epoch")
+    panels[0].set_ylabel("Validation Recall@10 (%)")
+    return _finish(figure, title, f"What waiting adds, seed by seed: {'; '.join(findings)}.")
 
 
 @styled

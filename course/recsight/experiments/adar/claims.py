@@ -4,13 +4,19 @@ A rule is checked once per case. One variant "beats" another if its test Recall@
 every seed that we ran, and the 95% interval of the paired difference over users lies above zero.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import product
 
 import pandas as pd
 
 from recsight.experiments.adar import design
-from recsight.experiments.adar.comparisons import compare, lambda_curve, share_of_gain
+from recsight.experiments.adar.comparisons import (
+    Comparison,
+    compare,
+    compare_patient,
+    lambda_curve,
+    share_of_gain,
+)
 from recsight.experiments.adar.design import CONTROLLED, NAMES, STUDIED_BY_THE_PAPER
 from recsight.experiments.verdicts import Claims, Finding, NotMeasured
 
@@ -138,6 +144,15 @@ def steep_beats_noise(results: pd.DataFrame, trials: pd.DataFrame) -> Finding:
     return _against(results, CONTROLLED, ["noise"], variant="adaptive-steep")
 
 
+@CLAIMS.add(
+    "Its gain is more than the base stopping too soon",
+    published="Implied. We don't know the paper's stopping rule",
+    rule="For GRU4Rec on Beauty, ADAR beats the base when both get four times the patience",
+)
+def survives_patience(results: pd.DataFrame, trials: pd.DataFrame) -> Finding:
+    return _wins({"GRU4Rec": compare_patient(results)})
+
+
 def _against(
     results: pd.DataFrame,
     backbones: Iterable[str],
@@ -150,6 +165,10 @@ def _against(
         )
         for backbone, rival in product(backbones, rivals)
     }
+    return _wins(cases)
+
+
+def _wins(cases: Mapping[str, Comparison]) -> Finding:
     gains = "; ".join(f"{name} {case.gain.points}" for name, case in cases.items())
     seeds = sorted({len(case.runs) for case in cases.values()})
     return Finding(

@@ -50,6 +50,11 @@ def compare(
     return Comparison(runs, rivals, Figure(*mean_interval(ours - theirs), len(ours)))
 
 
+def compare_patient(results: pd.DataFrame) -> Comparison:
+    """GRU4Rec with ADAR against its base, when both wait longer before they stop."""
+    return compare(results, "gru4rec", "adaptive-patient", rival="none-patient")
+
+
 def runs_of(
     results: pd.DataFrame, backbone: str, variant: str, dataset: str = "beauty"
 ) -> pd.DataFrame:
@@ -76,3 +81,8 @@ def lambda_curve(
     tried = runs_of(trials, backbone, variant)
     base = runs_of(results[results["seed"].isin(tried["seed"])], backbone, "none")
     return pd.concat([base, tried]).set_index("strength")["validation recall@10"].sort_index()
+
+
+def validation_curve(results: pd.DataFrame, backbone: str, variant: str) -> pd.Series:
+    """Validation Recall@10 by epoch, from the results of one seed."""
+    return pd.Series(dict(runs_of(results, backbone, variant)["validation curve"].item()))

@@ -1,4 +1,4 @@
-"""What is compared with what: the variants, the values tried for each, and the four studies."""
+"""What is compared with what: the variants, the values tried for each, and the studies."""
 
 from collections.abc import Collection, Iterable, Iterator
 from itertools import product
@@ -12,14 +12,16 @@ NAMES = {
 BACKBONES = tuple(NAMES)
 SEQUENTIAL = ("gru4rec", "sasrec", "cl4srec")
 SEEDS = (0, 1, 2)  # on Beauty; the other data sets get the first
-STUDIES = ("main", "rules", "lambda", "controls")
+STUDIES = ("main", "rules", "lambda", "controls", "patience")
 
 STUDIED_BY_THE_PAPER = ("ngcf", "gru4rec")
 CONTROLLED = (*STUDIED_BY_THE_PAPER, "mixgcf")
 OTHER_RULES = ("random", "fixed", "mixed")
 CONTROLS = ("noise", "regularised", "noised-positive", "interpolation", "adaptive-steep")
-VARIANTS = ("none", "adaptive", *OTHER_RULES, *CONTROLS)
+PATIENT = {"none-patient": "none", "adaptive-patient": "adaptive"}  # twins that stop later
+VARIANTS = ("none", "adaptive", *OTHER_RULES, *CONTROLS, *PATIENT)
 
+LONG_PATIENCE = 48  # four times the preset's, since GRU4Rec's base has long flat stretches
 LAMBDAS = (0.1, 0.3, 0.8)
 SWEPT_LAMBDAS = (0.1, 0.3, 0.5, 0.8, 1.0)  # with the base run, which is lambda = 0
 L2S = {  # as many values as ADAR gets for lambda
@@ -68,6 +70,7 @@ def cells(study: str) -> Iterator[Cell]:
         "rules": (STUDIED_BY_THE_PAPER, OTHER_RULES),
         "lambda": (STUDIED_BY_THE_PAPER, ()),
         "controls": (CONTROLLED, CONTROLS),
+        "patience": (("gru4rec",), tuple(PATIENT)),
     }[study]
     samples = [("beauty", seed) for seed in (SEEDS[:1] if study == "lambda" else SEEDS)]
     if study == "main":
@@ -79,7 +82,7 @@ def cells(study: str) -> Iterator[Cell]:
 
 
 def tuning(backbone: str, variant: str) -> Tuning | None:
-    if variant == "none":
+    if PATIENT.get(variant, variant) == "none":
         return None
     if variant == "regularised":
         return Tuning(variant, "l2", L2S[backbone])
@@ -91,6 +94,8 @@ def tuning(backbone: str, variant: str) -> Tuning | None:
 
 def changes(backbone: str, variant: str) -> dict[str, Any]:
     """How a variant differs from the backbone's preset, before tuning."""
+    if variant in PATIENT:
+        return changes(backbone, PATIENT[variant]) | {"patience": LONG_PATIENCE}
     # The preset's L2 lifts GRU4Rec far above the paper's base, which would hide what ADAR does
     # for a weak model. Every other preset is close to its published base.
     base = {"l2": 0.0} if backbone == "gru4rec" else {}

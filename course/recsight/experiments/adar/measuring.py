@@ -37,6 +37,7 @@ def measure(dataset: str, config: bpr.Config, models: Path, test: bool) -> list[
             "user length": float(np.linalg.norm(users, axis=1).mean()),
             "item length": float(np.linalg.norm(items, axis=1).mean()),
             "step counts": _step_counts(model),
+            "validation curve": _validation_curve(model),
         }
     ]
 
@@ -56,3 +57,11 @@ def _step_counts(model: bpr.Model) -> list[int] | None:
     """How often the chain stopped at each step, up to the best epoch."""
     counts = [epoch.step_counts for epoch in model.epochs[: model.best_epoch] if epoch.step_counts]
     return np.sum(counts, axis=0).tolist() if counts else None
+
+
+def _validation_curve(model: bpr.Model) -> list[tuple[int, float]]:
+    return [
+        (epoch.epoch, epoch.validation_recall)
+        for epoch in model.epochs
+        if epoch.validation_recall is not None
+    ]

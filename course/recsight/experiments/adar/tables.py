@@ -16,6 +16,7 @@ from recsight.experiments.adar.claims import CLAIMS
 from recsight.experiments.adar.comparisons import (
     Comparison,
     compare,
+    compare_patient,
     lambda_curve,
     runs_of,
     share_of_gain,
@@ -42,6 +43,7 @@ def tables(results: pd.DataFrame, trials: pd.DataFrame) -> dict[str, pd.DataFram
         "controls": _table(
             results, _control, backbone=design.CONTROLLED, variant=("adaptive", *design.CONTROLS)
         ),
+        "patience": _table(results, _patience, backbone=["gru4rec"], patience=["usual", "long"]),
         "cost": by_dataset(_cost),
         "all-metrics": by_dataset(_all_metrics, variant=design.VARIANTS),
     }
@@ -111,6 +113,18 @@ def _control(results: pd.DataFrame, backbone: str, variant: str) -> Cells:
         **_gain(control),
         "ADAR's lead [users]": "" if variant == "adaptive" else lead,
         "time against base": f"{control.ratio('training cpu seconds'):.1f}×",
+    }
+
+
+def _patience(results: pd.DataFrame, backbone: str, patience: str) -> Cells:
+    usual = patience == "usual"
+    adar = compare(results, backbone, "adaptive") if usual else compare_patient(results)
+    return {
+        "base": _recall(adar.rivals),
+        "with ADAR": _recall(adar.runs),
+        **_gain(adar),
+        "base's best epochs": ", ".join(map(str, adar.rivals["best epoch"])),
+        "ADAR's best epochs": ", ".join(map(str, adar.runs["best epoch"])),
     }
 
 
