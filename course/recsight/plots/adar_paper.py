@@ -130,7 +130,7 @@ def patience(results: pd.DataFrame, title: str) -> Picture:
 def gain_against_time(results: pd.DataFrame, title: str) -> Picture:
     """Each measured variant's gain, against its training time as a multiple of the base's."""
     variants, colours = RIVALS | {"random": "ADAR, random step"}, (*LIGHT.series, LIGHT.amber)
-    figure, panels = subplots(columns=3, height=3.3, sharex=True, sharey=True)
+    figure, panels = subplots(columns=3, height=3.6, sharex=True, sharey=True)
     findings = []
     for axes, backbone in zip(panels, design.CONTROLLED, strict=True):
         rows = _measured(results, backbone, variants)
@@ -144,7 +144,7 @@ def gain_against_time(results: pd.DataFrame, title: str) -> Picture:
         findings.append(f"{NAMES[backbone]} {rows['ADAR'].ratio('training cpu seconds'):.1f}")
     panels[0].set(ylabel="Gain, in points", xlim=(0, 1.05 * panels[0].get_xlim()[1]))
     panels[1].set_xlabel("Training time until the run stops, as a multiple of the base's")
-    return _finish(figure, title, f"ADAR's time over the base's: {'; '.join(findings)}.")
+    return _finish(figure, title, f"ADAR's time over the base's: {'; '.join(findings)}.", columns=3)
 
 
 def _panels(
@@ -212,11 +212,11 @@ def _strength_and_gain(runs: pd.DataFrame) -> pd.DataFrame:
     return points.dropna(subset="gain")
 
 
-def _finish(figure: Figure, title: str, alt: str) -> Picture:
+def _finish(figure: Figure, title: str, alt: str, columns: int = 4) -> Picture:
     legend: dict[str, Artist] = {}
     for axes in figure.axes:
         handles, labels = axes.get_legend_handles_labels()
         legend |= dict(zip(labels, handles, strict=True))
-    figure.legend(list(legend.values()), list(legend), loc="outside lower center", ncols=4)
+    figure.legend(list(legend.values()), list(legend), loc="outside lower center", ncols=columns)
     figure.suptitle(title, x=0.012, ha="left")
     return Picture(figure, alt)
